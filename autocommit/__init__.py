@@ -1,0 +1,1 @@
+"""Commits what the pipeline wrote, and nothing else."""

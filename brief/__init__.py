@@ -1,0 +1,1 @@
+"""The morning e-mail and the doctor."""

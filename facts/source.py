@@ -1,0 +1,48 @@
+"""A source as every step sees it: numbered lines with speaker and date."""
+
+import datetime as dt
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+Kind = Literal["transcript", "note", "mail", "code"]
+
+
+class UnreadableSource(Exception):
+    """One file cannot be read. The message says why and what to do, without the path."""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    # 1-based and rising; the line of the file itself for plain text and Markdown.
+    number: int
+    # Never blank. Secrets are already masked.
+    text: str
+    speaker: str = ""
+    # What stood before the text in the file ("[00:04] Dana: "), so that a quote may include it.
+    label: str = ""
+    # Where a person finds it when the number means nothing to them: "00:12:31", "page 3".
+    place: str = ""
+    # Set where one file holds several days: a mailbox, or a running log with dated headings.
+    date: dt.date | None = None
+    # Whom "you" means, where the file says so: the only recipient of a mail.
+    addressee: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: Path
+    sha256: str
+    kind: Kind
+    title: str
+    lines: tuple[Line, ...]
+    # From the content or the file name when `dated`, else the day it was last saved.
+    date: dt.date
+    dated: bool
+    # Written by this pipeline: the frontmatter has `generated_by: nightlanes`.
+    generated: bool = False
+    # What the report should say of it, such as a date that can be read two ways.
+    warnings: tuple[str, ...] = ()
+
+    def date_of(self, line: Line) -> dt.date:
+        return line.date or self.date

@@ -1,0 +1,1 @@
+"""The report lanes, their runner, the bench, and the one-off questions."""

@@ -1,0 +1,1 @@
+"""The gate: filter, reviewer, canaries, queue and approval."""

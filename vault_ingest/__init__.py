@@ -1,0 +1,1 @@
+"""Steps that feed and tend the vault: bookmarks, ingest and the gardener."""
