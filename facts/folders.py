@@ -1,0 +1,178 @@
+"""List the source files under some folders."""
+
+import errno
+import fnmatch
+import os
+import stat
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from facts.formats import READERS
+
+_SUFFIXES = tuple(READERS)
+# Hidden files and folders, and the lock files of Office.
+_IGNORED_PREFIXES = (".", "~$")
+_IGNORED_FOLDERS = ("node_modules", "__MACOSX", "__pycache__")
+
+
+class File(NamedTuple):
+    path: str
+    size: int
+    mtime_ns: int
+
+
+class Listing(NamedTuple):
+    files: list[File]
+    # Each names a place that could not be listed, and the fix. With any, "nothing new" is not known.
+    failures: list[str]
+    # Path and reason.
+    passed_over: list[tuple[str, str]]
+
+
+def list_files(roots: Iterable[Path], skip: Iterable[Path] = ()) -> Listing:
+    """List each readable file once, by its real path, in order. A root is a folder, a file or a glob.
+
+    A file that is itself a root is listed whatever its suffix, and a root is entered even if it
+    lies in a `skip` folder.
+    """
+    walk = _Walk({os.path.realpath(folder) for folder in skip})
+    for root in roots:
+        if os.path.lexists(root) or not _is_pattern(str(root)):
+            walk.add_root(str(root))
+        else:
+            walk.add_matches(root)
+    return Listing(
+        sorted(walk.files.values()), list(dict.fromkeys(walk.failures)), sorted(set(walk.passed_over))
+    )
+
+
+def explain(error: OSError) -> str:
+    """Why a file or folder cannot be read, and what to do."""
+    if isinstance(error, FileNotFoundError):
+        return "does not exist. Correct the path, or mount the disk that holds it."
+    if error.errno == errno.EPERM and sys.platform == "darwin":
+        return (
+            "macOS denies access. Give Full Disk Access to /usr/sbin/cron and to your terminal "
+            "in System Settings > Privacy & Security."
+        )
+    if isinstance(error, PermissionError):
+        return "permission denied. Give this user read access to it."
+    return f"cannot be read ({error.strerror or error}). Check the path and its disk."
+
+
+def _is_pattern(path: str) -> bool:
+    return any(mark in path for mark in "*?[")
+
+
+def _is_inside(path: str, folder: str) -> bool:
+    return (path + os.sep).startswith(folder.rstrip(os.sep) + os.sep)
+
+
+class _Walk:
+    # Paths are strings here, because making a Path costs more than the system calls do.
+
+    def __init__(self, skipped: set[str]) -> None:
+        self.skipped = skipped
+        self.entered: set[str] = set()
+        self.files: dict[str, File] = {}
+        self.failures: list[str] = []
+        self.passed_over: list[tuple[str, str]] = []
+
+    def add_root(self, root: str) -> None:
+        real = os.path.realpath(root)
+        try:
+            status = Path(real).stat()
+        except OSError as error:
+            self.failures.append(f"{root}: {explain(error)}")
+            return
+        if stat.S_ISDIR(status.st_mode):
+            self._add_tree(real, real)
+        else:
+            self.files[real] = File(real, status.st_size, status.st_mtime_ns)
+
+    def add_matches(self, pattern: Path) -> None:
+        base = next(folder for folder in pattern.parents if not _is_pattern(str(folder)) or folder.is_dir())
+        root = os.path.realpath(base)
+        self._add_matches(root, pattern.relative_to(base).parts, root)
+
+    def _add_matches(self, folder: str, parts: tuple[str, ...], root: str) -> None:
+        # The standard glob hides unreadable folders, and follows links out of the root and round loops.
+        part, rest = parts[0], parts[1:]
+        if part == "**" and not rest:
+            self._add_tree(folder, root)
+            return
+        if part == "**":
+            self._add_matches(folder, rest, root)
+        for entry in self._entries(folder):
+            if not fnmatch.fnmatchcase(entry.name.lower(), part.lower()):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                if rest:
+                    self._add_matches(entry.path, parts if part == "**" else rest, root)
+                else:
+                    self._add_tree(entry.path, root)
+            elif not rest:
+                # "*.log" asks for that suffix, and "*" for whatever can be read.
+                self._add_file(entry, root, any_suffix="." in part and not part.endswith("*"))
+            elif entry.is_symlink() and os.path.isdir(entry):  # noqa: PTH112
+                self._target(entry.path, root)
+
+    def _add_tree(self, top: str, root: str) -> None:
+        folders = [top]
+        while folders:
+            folder = folders.pop()
+            if folder in self.entered:
+                continue
+            self.entered.add(folder)
+            for entry in self._entries(folder):
+                if entry.is_dir(follow_symlinks=False):
+                    folders.append(entry.path)
+                else:
+                    self._add_file(entry, root)
+
+    def _entries(self, folder: str) -> list[os.DirEntry[str]]:
+        try:
+            with os.scandir(folder) as entries:
+                return [
+                    entry
+                    for entry in entries
+                    if not entry.name.startswith(_IGNORED_PREFIXES)
+                    and entry.name not in _IGNORED_FOLDERS
+                    and entry.path not in self.skipped
+                ]
+        except OSError as error:
+            self.failures.append(f"{folder}: {explain(error)}")
+            return []
+
+    def _add_file(self, entry: os.DirEntry[str], root: str, any_suffix: bool = False) -> None:
+        # Apple Mail exports a folder, Name.mbox, that holds a file named mbox.
+        wanted = any_suffix or entry.name.lower().endswith(_SUFFIXES) or entry.name == "mbox"
+        path: str | None = entry.path
+        if entry.is_symlink() and (wanted or not os.path.isfile(entry)):  # noqa: PTH113
+            path = self._target(entry.path, root)
+        if path is None or not wanted:
+            return
+        try:
+            status = entry.stat()
+        except FileNotFoundError:
+            return  # Removed since the folder was listed.
+        except OSError as error:
+            self.failures.append(f"{path}: {explain(error)}")
+            return
+        # A folder that a link leads to is inside the root, and is entered under its own name.
+        if not stat.S_ISDIR(status.st_mode):
+            self.files[path] = File(path, status.st_size, status.st_mtime_ns)
+
+    def _target(self, link: str, root: str) -> str | None:
+        try:
+            target = os.path.realpath(link, strict=True)
+        except OSError:
+            self.passed_over.append((link, "a link to nothing"))
+            return None
+        if not _is_inside(target, root):
+            self.passed_over.append((link, "a link that leads out of the source folder"))
+            return None
+        is_skipped = any(_is_inside(target, folder) and _is_inside(folder, root) for folder in self.skipped)
+        return None if is_skipped else target

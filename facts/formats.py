@@ -1,0 +1,17 @@
+"""Which files are sources. Kept apart from the readers, so that listing a folder does not import them."""
+
+# Suffix in lower case, and the module under facts.readers that reads it.
+READERS = {
+    ".md": "text",
+    ".markdown": "text",
+    ".txt": "text",
+    ".text": "text",
+    ".vtt": "captions",
+    ".srt": "captions",
+    ".docx": "word",
+    ".pdf": "pdf",
+    ".html": "web",
+    ".htm": "web",
+    ".eml": "mail",
+    ".mbox": "mail",
+}

@@ -1,0 +1,85 @@
+"""Read a file of any supported format as a Source."""
+
+import datetime as dt
+import hashlib
+import importlib
+import stat
+from dataclasses import replace
+from pathlib import Path
+
+from core.secrets import mask
+from facts.folders import explain
+from facts.formats import READERS
+from facts.readers.dating import date_document
+from facts.readers.document import MAX_LINES, MAX_TEXT_BYTES, Document, too_much_text
+from facts.source import Line, Source, UnreadableSource
+
+MAX_FILE_BYTES = 100_000_000
+
+
+def read_source(path: Path) -> Source:
+    """Read one file, with its secrets masked. Raises UnreadableSource, whatever is wrong with it."""
+    reader = "mail" if path.name == "mbox" else READERS.get(path.suffix.lower(), "text")
+    data, saved = load(path, MAX_TEXT_BYTES if reader in ("text", "captions", "web") else MAX_FILE_BYTES)
+    document = _parse(reader, data)
+    dating = date_document(document, path.absolute(), saved)
+    return Source(
+        path=path,
+        sha256=hashlib.sha256(data).hexdigest(),
+        kind=document.kind,
+        title=mask(_title(document) or path.stem)[:200],
+        lines=_masked(dating.lines),
+        date=dating.date or saved,
+        dated=dating.date is not None,
+        generated=str(document.properties.get("generated_by")).startswith("nightlanes"),
+        warnings=tuple(mask(warning) for warning in document.warnings + dating.warnings),
+    )
+
+
+def load(path: Path, limit: int = MAX_FILE_BYTES) -> tuple[bytes, dt.date]:
+    """Return a file's bytes and the day it was last saved."""
+    try:
+        status = path.stat()
+        # Opening a pipe or a device can wait for ever.
+        if not stat.S_ISREG(status.st_mode):
+            raise UnreadableSource("is not a regular file. Name a file, or move this out of the sources.")
+        if status.st_size > limit:
+            raise UnreadableSource(
+                f"is larger than the limit of {limit // 10**6} MB for its format. Split it."
+            )
+        return path.read_bytes(), dt.date.fromtimestamp(status.st_mtime)
+    except OSError as error:
+        raise UnreadableSource(explain(error)) from error
+
+
+def _parse(reader: str, data: bytes) -> Document:
+    module = importlib.import_module(f"{__name__}.{reader}")
+    try:
+        document: Document = module.read(data)
+    except (UnreadableSource, ImportError):
+        raise
+    except Exception as error:
+        # The libraries raise errors of every type on a damaged file, and it must cost only itself.
+        cause = mask(f"{type(error).__name__}: {error}")[:200]
+        raise UnreadableSource(
+            f"is damaged or not what its suffix says ({cause}). Export it again."
+        ) from error
+    if len(document.lines) > MAX_LINES:
+        raise too_much_text()
+    return document
+
+
+def _title(document: Document) -> str:
+    stated = document.properties.get("title") or document.title
+    if isinstance(stated, str) and stated.strip():
+        return " ".join(stated.split())
+    return next((line.text[2:].strip() for line in document.lines[:5] if line.text.startswith("# ")), "")
+
+
+def _masked(lines: list[Line]) -> tuple[Line, ...]:
+    # As one text, because a private key spans lines.
+    text = "\n".join([line.text for line in lines])
+    masked = mask(text)
+    if masked == text:
+        return tuple(lines)
+    return tuple(replace(line, text=row) for line, row in zip(lines, masked.split("\n"), strict=True))

@@ -1,0 +1,202 @@
+"""The day a source is from, and the day of each entry in a running log."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from facts.calendar_dates import CalendarDate, calendar_dates, make_date
+from facts.readers.document import Document
+from facts.source import Line
+
+_TOP_LINES = 12
+_DATE_PROPERTIES = (
+    "date",
+    "meeting_date",
+    "meeting-date",
+    "meeting date",
+    "day",
+    "when",
+    "start",
+    "recorded",
+)
+_CREATED_PROPERTIES = ("created", "created_at", "date created", "published")
+_DATE_FIELD = re.compile(
+    r"(?i)[\s*_|>#-]*+(?:(?:meeting |call )?date(?: ?(?:and|&|/) ?time)?|when|held|recorded|sent|datum|fecha)"
+    r"(?: on)?[*_ ]*+[:|,;\t ]"
+)
+# What may stand round a date on a line that is nothing else.
+_ONLY_A_DATE = re.compile(
+    r"(?i)(?:[\W\d_]|\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b"
+    r"|[ap]m\b|\b(?:at|the|utc|gmt|[a-z]{1,2}[sd]?t)\b|(?<=\d)[tz])*+"
+)
+_LOOKS_AHEAD = re.compile(
+    r"(?i)\b(?:by|due|deadlines?|until|till|before|next|upcoming|target|will|must|should|to|expires?|eta)\b"
+    r"(?:\W+\w+){0,2}\W*$|\b(?:launch|ships?|release|go-live|renewal|starts?|ends?|is|are)\b(?: on| date)?\W*$"
+)
+_NAMES_A_MEETING = re.compile(
+    r"(?i)\b(?:meeting|minutes|notes|sync|stand-?up|call|transcript|retro|review|interview|weekly|1:1)\b"
+)
+
+
+class Dating(NamedTuple):
+    date: dt.date | None
+    lines: list[Line]
+    warnings: tuple[str, ...]
+
+
+class _Clue(NamedTuple):
+    written: str
+    days: list[dt.date]
+    has_year: bool = True
+
+
+def date_document(document: Document, path: Path, saved: dt.date) -> Dating:
+    if document.date or document.kind == "mail":
+        in_name = _settle(list(_path_clues(path, saved)))[0]
+        return Dating(document.date or in_name, document.lines, ())
+    date, warnings = _settle(list(_clues(document, path, saved)))
+    entries, doubts = _entries(document.lines, saved)
+    is_log = len(set(entries.values())) > 1
+    if date and date not in entries.values():
+        # In a note that has its own date, headings that are still to come are plans.
+        entries = {number: day for number, day in entries.items() if day <= max(date, saved)}
+        is_log = bool(entries) and (is_log or max(entries.values()) > date)
+    if not is_log and (date or not entries):
+        return Dating(date, document.lines, warnings or doubts)
+    lines = []
+    day = None
+    for line in document.lines:
+        day = entries.get(line.number, day)
+        lines.append(replace(line, date=day or date))
+    return Dating(max(*entries.values(), date or dt.date.min), lines, doubts)
+
+
+def _settle(clues: list[_Clue]) -> tuple[dt.date | None, tuple[str, ...]]:
+    """Take the first clue. One that lacks its year or can be read two ways needs a later one to decide."""
+    if not clues:
+        return None, ()
+    first = clues[0]
+    certain = next((clue.days[0] for clue in clues if clue.has_year and len(clue.days) == 1), None)
+    if len(first.days) == 1:
+        day = first.days[0]
+        if certain and not first.has_year:
+            return make_date(certain.year, day.month, day.day) or certain, ()
+        return day, ()
+    if certain in first.days:
+        return certain, ()
+    return certain, (_doubt(first),)
+
+
+def _doubt(clue: _Clue) -> str:
+    first, second = clue.days[:2]
+    return (
+        f"the date {clue.written} can be {first.day} {first:%B} or {second.day} {second:%B}, "
+        f"so it was not used. Write it as {first} or {second}."
+    )
+
+
+def _clues(document: Document, path: Path, saved: dt.date) -> Iterator[_Clue]:
+    yield from _property_clues(document, _DATE_PROPERTIES, saved)
+    top = [line for line in document.lines[:_TOP_LINES] if not line.speaker and len(line.text) < 200]
+    for line in top:
+        if _DATE_FIELD.match(line.text):
+            yield from _first_date(line.text, saved)
+    yield from _first_date(str(document.properties.get("title") or document.title)[:200], saved)
+    for position, line in enumerate(top):
+        if _is_title(line.text, is_first=position == 0) or _is_only_a_date(line.text):
+            yield from _first_date(line.text, saved)
+        elif line.text.startswith("##") or _LOOKS_AHEAD.search(line.text):
+            break
+    yield from _name_clues(path.stem, saved)
+    yield from _property_clues(document, _CREATED_PROPERTIES, saved)
+    yield from _folder_clues(path, saved)
+
+
+def _is_title(text: str, is_first: bool) -> bool:
+    if text.startswith("# "):
+        return True
+    if text.lstrip().startswith(("- ", "* ", "+ ")) or len(text.split()) > 14:
+        return False
+    if _NAMES_A_MEETING.search(text):
+        return is_first or not text.endswith(".")
+    return is_first and not text.endswith((".", "?", "!"))
+
+
+def _is_only_a_date(text: str) -> bool:
+    found = calendar_dates(text) if re.search(r"\d", text) else []
+    if len(found) != 1 or text.lstrip().startswith(("- ", "* ", "|")):
+        return False
+    return bool(_ONLY_A_DATE.fullmatch(f"{text[: found[0].start]} 0{text[found[0].end :]}"))
+
+
+def _property_clues(document: Document, names: tuple[str, ...], saved: dt.date) -> Iterator[_Clue]:
+    for name in names:
+        if value := document.properties.get(name):
+            yield from _name_clues(str(value)[:200], saved)
+
+
+def _path_clues(path: Path, saved: dt.date) -> Iterator[_Clue]:
+    yield from _name_clues(path.stem, saved)
+    yield from _folder_clues(path, saved)
+
+
+def _folder_clues(path: Path, saved: dt.date) -> Iterator[_Clue]:
+    yield from _name_clues(path.parent.name, saved)
+    if nested := re.search(r"/(20\d\d)/(\d\d)[/-](\d\d)(?!\d)[^/]*(?:/[^/]+)?$", path.as_posix()):
+        yield from _first_date("-".join(nested.groups()), saved)
+
+
+def _name_clues(name: str, saved: dt.date) -> Iterator[_Clue]:
+    """Names have spellings that prose does not: GMT20270104-150000, 2027_01_04, sync-4-jan-2027."""
+    if not re.search(r"\d", name):
+        return
+    name = re.sub(r"(?<!\d)(20\d\d)[_ ]?(\d\d)[_ ]?(\d\d)(?=\d{4}(?:\d\d)?(?!\d)|\D|$)", r" \1-\2-\3 ", name)
+    name = re.sub(r"(?<!\d)(\d\d?)_(\d\d?)_(20\d\d)", r"\1-\2-\3", name)
+    yield from _first_date(re.sub(r"_|(?<=[A-Za-z])[-.]|-(?=[A-Za-z])", " ", name), saved)
+
+
+def _first_date(text: str, saved: dt.date) -> Iterator[_Clue]:
+    if not re.search(r"\d", text):
+        return
+    text = " ".join(text.split())
+    for found in calendar_dates(text):
+        if not _LOOKS_AHEAD.search(text[: found.start]) and (days := _days(found, saved)):
+            yield _Clue(text[found.start : found.end], days, has_year=bool(found.year))
+            return
+
+
+def _days(found: CalendarDate, saved: dt.date) -> list[dt.date]:
+    if found.year:
+        return found.in_year(found.year)
+    # An agenda is saved some days ahead; otherwise the day has passed.
+    latest = saved + dt.timedelta(14)
+    days = found.in_year(latest.year)
+    return days if days and min(days) <= latest else found.in_year(latest.year - 1)
+
+
+def _entries(lines: list[Line], saved: dt.date) -> tuple[dict[int, dt.date], tuple[str, ...]]:
+    """The date of each dated heading, by line number, and a warning if some can be read two ways."""
+    clues = {}
+    for line in lines:
+        text = line.text
+        if line.speaker or len(text) > 100:
+            continue
+        is_heading = text.startswith("#") or (text.startswith("**") and text.rstrip(": ").endswith("**"))
+        if is_heading or (len(text) < 45 and _is_only_a_date(text)):
+            clues.update({line.number: clue for clue in _first_date(text, saved)})
+    # One 13/01/2027 shows how its author writes 01/02/2027.
+    day_first = {
+        int(opening[1]) > 12
+        for clue in clues.values()
+        if (opening := re.match(r"(\d\d?)[-/](\d\d?)\b", clue.written))
+        and max(map(int, opening.groups())) > 12
+    }
+    if len(day_first) == 1:
+        return {number: clue.days[-1 if True in day_first else 0] for number, clue in clues.items()}, ()
+    unclear = [clue for clue in clues.values() if len(clue.days) > 1]
+    if unclear:
+        return {}, (_doubt(unclear[0]),)
+    return {number: clue.days[0] for number, clue in clues.items()}, ()

@@ -1,0 +1,71 @@
+"""What a reader makes of a file, and the helpers that readers share."""
+
+import datetime as dt
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from core.text import decode
+from facts.source import Kind, Line, UnreadableSource
+
+MAX_TEXT_BYTES = 20_000_000
+MAX_LINES = 500_000
+
+_LIST_ITEM = re.compile(r"\s*(?:[-*+•◦▪●–#|]|\d{1,3}[.)])\s|\s*[A-Z][\w .'’-]{0,30}:\s")
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    kind: Kind
+    lines: list[Line]
+    title: str = ""
+    # A date that the format itself states, as mail does.
+    date: dt.date | None = None
+    # Frontmatter, with names in lower case.
+    properties: dict[str, object] = field(default_factory=dict)
+    warnings: tuple[str, ...] = ()
+
+
+def text_of(data: bytes) -> str:
+    if len(data) > MAX_TEXT_BYTES:
+        raise too_much_text()
+    text = decode(data)
+    if text is None:
+        raise UnreadableSource("is binary, not text. Export it as text, or move it out of the sources.")
+    return text
+
+
+def too_much_text() -> UnreadableSource:
+    return UnreadableSource(
+        f"holds more than the limit of {MAX_TEXT_BYTES // 10**6} MB or {MAX_LINES:,} lines of text. Split it."
+    )
+
+
+def rows_of(text: str) -> list[str]:
+    """Split where an editor does. `splitlines` also splits at form feeds and other marks."""
+    rows = text.replace("\r\n", "\n").replace("\r", "\n").split("\n", MAX_LINES + 1)
+    if len(rows) > MAX_LINES + 1:
+        raise too_much_text()
+    return rows
+
+
+def unwrap(rows: Iterable[str]) -> list[str]:
+    """Join rows that were broken only to fit a page or a mail window, and drop blank ones."""
+    paragraphs: list[list[str]] = []
+    previous = ""
+    for row in rows:
+        row = row.strip()
+        if row and previous and _continues(previous, row):
+            paragraphs[-1].append(row)
+        elif row:
+            paragraphs.append([row])
+        previous = row
+    return [" ".join(paragraph) for paragraph in paragraphs]
+
+
+def _continues(previous: str, row: str) -> bool:
+    if _LIST_ITEM.match(row) or previous.endswith((".", "!", "?", ":")):
+        return False
+    # A row was full if the next word would have run past the narrowest usual margin.
+    was_full = len(previous) + len(row.split(maxsplit=1)[0]) >= 64
+    return was_full or (row[0].islower() and len(previous) >= 25)

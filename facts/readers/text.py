@@ -1,0 +1,27 @@
+"""Plain text and Markdown."""
+
+import re
+
+from core import frontmatter
+from core.secrets import mask
+from facts.readers.document import Document, rows_of, text_of
+from facts.readers.speakers import attribute
+
+# Subtitles are often saved as .txt.
+_CAPTIONS = re.compile(r"\s*+(?:WEBVTT\b|(?:\d++\s++)?\d+:\d+[:.,\d]*+ --> \d[:.,\d]*+[ \t]*+[\r\n])")
+
+
+def read(data: bytes) -> Document:
+    text = text_of(data)
+    if _CAPTIONS.match(text):
+        from facts.readers import captions
+
+        return captions.from_rows(rows_of(text))
+    properties, body, first_number, error = frontmatter.split(text)
+    warnings: tuple[str, ...] = ()
+    if error and first_number > 1:
+        warnings = (f"its properties were ignored ({error})",)
+    # Masked before labels are cut off, since a label may be what marks the rest as a secret.
+    kind, lines = attribute(rows_of(mask(body)), first_number)
+    named = {name.lower(): value for name, value in properties.items()}
+    return Document(kind, lines, properties=named, warnings=warnings)

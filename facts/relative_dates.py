@@ -1,0 +1,170 @@
+"""What words such as "next Tuesday" and "in two weeks" can mean on a given day, likeliest first."""
+
+import datetime as dt
+import re
+from collections.abc import Callable
+
+from dateutil.relativedelta import relativedelta
+
+from facts.calendar_dates import MONTH, ORDINAL, day_number, follows_preposition, make_date, month_number
+
+Match = re.Match[str]
+
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun"
+_FRIDAY = 4
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_COUNTS = {word: count for count, word in enumerate(_NUMBERS, 1)} | {"a": 1, "a couple of": 2, "a couple": 2}
+_AMOUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) (?P<unit>(?:business |working )?day|week|fortnight|month|hour)s?"
+_SHIFTS = {"next": 1, "last": -1}
+_NAMED_DAYS = {
+    "day after tomorrow": 2,
+    "day before yesterday": -2,
+    "tomorrow": 1,
+    "yesterday": -1,
+    "last night": -1,
+}
+
+
+def _after(day: dt.date, days: int) -> dt.date:
+    return day + dt.timedelta(days)
+
+
+def _named_day(match: Match, today: dt.date) -> list[dt.date]:
+    return [_after(today, _NAMED_DAYS.get(match[0].lower(), 0))]
+
+
+def _weekday(match: Match, today: dt.date) -> list[dt.date]:
+    name = match["weekday"]
+    which = (match["which"] or "").lower()
+    week = (match["before"] or match["after"] or "").lower()
+    is_word = name.lower() in ("sat", "sun", "wed", "weds", "mon")
+    is_placed = which or week or follows_preposition(match.string, match.start())
+    if name in ("sat", "sun") or (is_word and not is_placed):
+        return []
+    this_week = _after(today, _WEEKDAYS.index(name[:3].lower()) - today.weekday())
+    coming = this_week if this_week > today else _after(this_week, 7)
+    previous = this_week if this_week < today else _after(this_week, -7)
+    if week:
+        return [coming if week == "this" and today.weekday() > _FRIDAY else _shifted(this_week, week)]
+    if which == "next":
+        return [_after(this_week, 7), coming, _after(coming, 7)]
+    if which in ("last", "this past"):
+        return [previous, _after(this_week, -7)]
+    if which:
+        return [today, coming] if this_week == today else [coming, this_week]
+    # Whoever means today says "today".
+    return [coming, this_week, previous]
+
+
+def _shifted(day: dt.date, which: str) -> dt.date:
+    return _after(day, 7 * _SHIFTS.get(which, 0))
+
+
+def _period(match: Match, today: dt.date) -> list[dt.date]:
+    part, which, unit = (words.lower() for words in match.groups(""))
+    if part or which in ("this", "next", "last") or (which, unit) == ("the", "weekend"):
+        return _days_of(part, which, unit, today)
+    return []
+
+
+def _days_of(part: str, which: str, unit: str, today: dt.date) -> list[dt.date]:
+    """A week or a month stands for each of its days, and first for its end."""
+    if unit.startswith("week"):
+        monday = _shifted(_after(today, -today.weekday()), which)
+        if unit == "week" and today.weekday() > _FRIDAY and which not in _SHIFTS:
+            monday = _after(monday, 7)
+        order = {"": (4, 0, 1, 2, 3, 5, 6), "end": (4, 5, 6), "mid": (2, 1, 3)}.get(part[:3], (0, 1, 2))
+        return [_after(monday, offset) for offset in ((6, 5) if unit == "weekend" else order)]
+    months = {"month": 1, "quarter": 3, "year": 12}[unit]
+    if months > 1 and not part:
+        return []
+    into_period = (today.month - 1) % months
+    first = today + relativedelta(day=1, months=months * _SHIFTS.get(which, 0) - into_period)
+    return _part_of(part, first, months)
+
+
+def _part_of(part: str, first: dt.date, months: int) -> list[dt.date]:
+    last = first + relativedelta(months=months, days=-1)
+    length = (last - first).days + 1
+    if part == "end":
+        return [last, _after(last, -max(0, last.weekday() - _FRIDAY))]
+    if part.startswith("mid"):
+        return [_after(first, (length - 1) // 2 - 1 + offset) for offset in (0, 1, -1)]
+    if part:
+        return [_after(first, offset) for offset in range(7)]
+    return [_after(last, -offset) for offset in range(length)]
+
+
+def _part_of_month(match: Match, today: dt.date) -> list[dt.date]:
+    month = month_number(match["month"])
+    year = int(match["year"] or today.year + (month < today.month))
+    return _part_of(match["part"].lower(), dt.date(year, month, 1), 1)
+
+
+def _abbreviated_end(match: Match, today: dt.date) -> list[dt.date]:
+    initial = (match[1] or match[2])[0].lower()
+    return _days_of("end", "this", {"w": "week", "m": "month", "q": "quarter", "y": "year"}[initial], today)
+
+
+def _offset(match: Match, today: dt.date) -> list[dt.date]:
+    words, unit = match["count"].lower(), match["unit"].lower()
+    count = _COUNTS.get(words) or int(words)
+    if match[0].lower().endswith("ago"):
+        count = -count
+    if unit == "month":
+        return [today + relativedelta(months=count)]
+    if unit == "hour":
+        return [_after(today, count // 24)] if count >= 24 else []
+    if " " in unit:
+        days = (_after(today, offset if count > 0 else -offset) for offset in range(1, abs(count) * 2 + 3))
+        return [day for day in days if day.weekday() <= _FRIDAY][abs(count) - 1 : abs(count)]
+    return [_after(today, count * {"day": 1, "week": 7, "fortnight": 14}[unit])]
+
+
+def _offset_from(match: Match, today: dt.date) -> list[dt.date]:
+    start = match["start"].lower()
+    if start[:3] in _WEEKDAYS:
+        return _offset(match, _after(today, (_WEEKDAYS.index(start[:3]) - today.weekday()) % 7))
+    return _offset(match, _after(today, _NAMED_DAYS.get(start, 0)))
+
+
+def _day_of_month(match: Match, today: dt.date) -> list[dt.date]:
+    words, which = match["day"].lower(), (match["which"] or "").lower()
+    is_count = words in ("first", "second", "third") or not follows_preposition(match.string, match.start())
+    if words[0].isalpha() and is_count and not which:
+        return []
+    shifts = (_SHIFTS[which],) if which in _SHIFTS else (0, 1, -1)
+    months = [today + relativedelta(months=shift) for shift in shifts]
+    days = [day for month in months if (day := make_date(month.year, month.month, day_number(words)))]
+    return sorted(days, key=lambda day: (day < today, abs(day - today)))
+
+
+_PART = r"(?P<part>end|start|beginning|middle|early|mid)(?: of |[- ])"
+_PERIOD = rf"\b(?:{_PART})?(?:(?P<which>this|next|last|the) )?(?P<unit>weekend|week|month|quarter|year)\b"
+
+# Where two overlap, the one that starts first wins, and then the longer.
+PHRASES: tuple[tuple[str, Callable[[Match, dt.date], list[dt.date]]], ...] = (
+    (
+        rf"\b(?:{'|'.join(_NAMED_DAYS)}|today|tonight|this (?:morning|afternoon|evening)|eod|cob"
+        r"|(?<!at the )end of (?:the )?day|close of (?:business|play))\b",
+        _named_day,
+    ),
+    (
+        r"\b(?:(?P<before>this|next|last) week,? (?:on |by )?|(?P<which>this past|this coming|this|next|last) )?"
+        rf"(?P<weekday>{_WEEKDAY})\b(?:,? (?:of )?(?P<after>this|next|last) week\b)?",
+        _weekday,
+    ),
+    (_PERIOD, _period),
+    (rf"\b{_PART}(?P<month>{MONTH})\b(?: (?P<year>20\d\d)\b)?", _part_of_month),
+    (r"\b(?:eo([wmqy])|(month|quarter|year)[- ]end)\b", _abbreviated_end),
+    (rf"\b(?:in|within) (?:about |the next )?{_AMOUNT}\b(?! from)", _offset),
+    (rf"\b{_AMOUNT} ago\b", _offset),
+    (rf"\b{_AMOUNT} from (?P<start>now|today|tomorrow|{_WEEKDAY})\b", _offset_from),
+    (
+        # "The 2nd option" is no date, so only a word that cannot be a noun may follow.
+        rf"\bthe (?P<day>{ORDINAL})(?: of (?P<which>this|next|last|the) month\b|(?= ?(?:$|[^\w\s-]|- )"
+        r"| (?:at|and|or|so|if|to|for|but|then|is|was|we|i|you|please|with|because|as|in|when|works)\b))",
+        _day_of_month,
+    ),
+)
