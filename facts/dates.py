@@ -18,7 +18,10 @@ _DEADLINE = (
     rf"(?i)(?:\b(?:by|before|due(?: date| on)?|until|till|later than|deadline(?: is)?)|📅):{{0,2}} ?{_TIME}$"
 )
 _SCHEDULED = rf"(?i)\b(?:on|for|to) {_TIME}$"
-_NO_DEADLINE = r"(?i)\b(?:from|since|after|about|of|every|each|dated|not|than|was|were|(?:not|n['’]t \w+ \w+) by) (?:the )?$"
+_NO_DEADLINE = (
+    r"(?i)\b(?:from|since|after|about|of|every|each|dated|not(?: by| on)?|(?<!later )than"
+    r"|(?:was|were)(?: due(?: on| by)?)?) (?:the )?$"
+)
 _PAST = (
     r"(?i)\b(?:was|were|had|did|said|sent|met|discussed|agreed|talked|spoke|mentioned|promised|raised|asked"
     r"|got|saw|came|went|told|showed|shared|wrote|finished|happened|failed|broke|received|reported)\b"
@@ -92,7 +95,7 @@ def _leads_into(text: str, first: Mention, second: Mention) -> bool:
 def _strength(text: str, mention: Mention) -> int:
     """How surely the mention is a deadline, from 0 (it is not) to 3."""
     before = text[max(0, mention.start - 80) : mention.start]
-    if re.search(_NO_DEADLINE, before) or re.search(r"(?i)\b(?:was|were) due (?:on |by )?$", before):
+    if re.search(_NO_DEADLINE, before):
         return 0
     if re.search(_DEADLINE, before):
         return 3

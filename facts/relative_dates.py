@@ -15,7 +15,8 @@ _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs
 _FRIDAY = 4
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _COUNTS = {word: count for count, word in enumerate(_NUMBERS, 1)} | {"a": 1, "a couple of": 2, "a couple": 2}
-_AMOUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) (?P<unit>(?:business |working )?day|week|fortnight|month|hour)s?"
+_AMOUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) "
+    r"(?P<unit>(?:business |working )?day|week|fortnight|month|hour)s?"
 _SHIFTS = {"next": 1, "last": -1}
 _NAMED_DAYS = {
     "day after tomorrow": 2,
@@ -151,7 +152,8 @@ PHRASES: tuple[tuple[str, Callable[[Match, dt.date], list[dt.date]]], ...] = (
         _named_day,
     ),
     (
-        r"\b(?:(?P<before>this|next|last) week,? (?:on |by )?|(?P<which>this past|this coming|this|next|last) )?"
+        r"\b(?:(?P<before>this|next|last) week,? (?:on |by )?"
+        r"|(?P<which>this past|this coming|this|next|last) )?"
         rf"(?P<weekday>{_WEEKDAY})\b(?:,? (?:of )?(?P<after>this|next|last) week\b)?",
         _weekday,
     ),

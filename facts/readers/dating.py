@@ -34,7 +34,8 @@ _ONLY_A_DATE = re.compile(
 )
 _LOOKS_AHEAD = re.compile(
     r"(?i)\b(?:by|due|deadlines?|until|till|before|next|upcoming|target|will|must|should|to|expires?|eta)\b"
-    r"(?:\W+\w+){0,2}\W*$|\b(?:launch|ships?|release|go-live|renewal|starts?|ends?|is|are)\b(?: on| date)?\W*$"
+    r"(?:\W+\w+){0,2}\W*$"
+    r"|\b(?:launch|ships?|release|go-live|renewal|starts?|ends?|is|are)\b(?: on| date)?\W*$"
 )
 _NAMES_A_MEETING = re.compile(
     r"(?i)\b(?:meeting|minutes|notes|sync|stand-?up|call|transcript|retro|review|interview|weekly|1:1)\b"
@@ -186,7 +187,8 @@ def _entries(lines: list[Line], saved: dt.date) -> tuple[dict[int, dt.date], tup
             continue
         is_heading = text.startswith("#") or (text.startswith("**") and text.rstrip(": ").endswith("**"))
         if is_heading or (len(text) < 45 and _is_only_a_date(text)):
-            clues.update({line.number: clue for clue in _first_date(text, saved)})
+            for clue in _first_date(text, saved):
+                clues[line.number] = clue
     # One 13/01/2027 shows how its author writes 01/02/2027.
     day_first = {
         int(opening[1]) > 12

@@ -19,7 +19,8 @@ _LABEL = re.compile(
 )
 _STAMP_ALONE = re.compile(rf"\s*+(?=[\[(]|\d\d?:\d\d:){_STAMP}\s++(?=\S)")
 _HEADER = re.compile(
-    rf"\s*+(?:\*\*)?\[?(?P<name>{_NAME})\]?{_ASIDE}(?:\*\*)?(?P<gap>\s++)(?:[-–|] )?(?P<time>{_STAMP})(?:\*\*)?\s*"
+    rf"\s*+(?:\*\*)?\[?(?P<name>{_NAME})\]?{_ASIDE}(?:\*\*)?"
+    rf"(?P<gap>\s++)(?:[-–|] )?(?P<time>{_STAMP})(?:\*\*)?\s*"
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|i['’](?:ll|m))\b")
 _ATTENDEES = ("attendees", "participants", "present", "attending", "people")
@@ -31,14 +32,15 @@ _FIELDS = frozenset(
     attendees attending author background bcc blocked blocker blockers budget bug call cause cc chair
     comment comments conclusion cons context cost created date day deadline decided decision decisions
     description details done due duration edit email error example facilitator feedback fix fixme follow-up
-    followup from fyi goal goals idea ideas impact important info issue issues item items key learning lesson
-    lessons link links location meeting minutes name nb next note notes objective option outcome overview owner
-    owners participants password people phone place plan point points present pricing priority problem progress
-    project proposal pros ps purpose question questions re reason recap recorded recording reference reminder
-    request resolution resolved result results risk risks scope secret sent solution source speakers status step
-    steps subject summary tag tags takeaway takeaways task tasks the time timeline tip title to to-do todo
-    today token tomorrow topic topics total transcript type update updated updates url version warning what
-    when where who why yesterday monday tuesday wednesday thursday friday saturday sunday
+    followup from fyi goal goals idea ideas impact important info issue issues item items key learning
+    lesson lessons link links location meeting minutes name nb next note notes objective option outcome
+    overview owner owners participants password people phone place plan point points present pricing
+    priority problem progress project proposal pros ps purpose question questions re reason recap recorded
+    recording reference reminder request resolution resolved result results risk risks scope secret sent
+    solution source speakers status step steps subject summary tag tags takeaway takeaways task tasks the
+    time timeline tip title to to-do todo today token tomorrow topic topics total transcript type update
+    updated updates url version warning what when where who why yesterday monday tuesday wednesday thursday
+    friday saturday sunday
     """.split()  # noqa: SIM905
 )
 _ROLES = frozenset(["manager", "lead", "owner", "chair", "facilitator", "room"])

@@ -1,0 +1,143 @@
+"""Mail: one message (.eml) or a mailbox (.mbox)."""
+
+import codecs
+import datetime as dt
+import email
+import re
+from collections.abc import Iterator
+from email.message import EmailMessage
+from email.policy import EmailPolicy
+from email.utils import getaddresses, parsedate_tz
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from core.secrets import mask
+from facts.calendar_dates import calendar_dates, make_date
+from facts.readers import load
+from facts.readers.document import Document, text_of
+from facts.readers.mail_body import body_rows, forwarded, own_paragraphs
+from facts.source import Line, UnreadableSource
+
+MAX_MESSAGES = 20_000
+MAX_HEADER_CHARACTERS = 10_000
+REPLY_HEADERS = ("From", "To", "Cc", "Reply-To", "Subject", "Message-ID", "References")
+
+_MESSAGE_START = re.compile(rb"^From \S[^\n]{0,300}\n(?=[\w-]{1,80}:)", re.MULTILINE)
+
+
+class _Policy(EmailPolicy):  # type: ignore[type-arg]
+    def header_fetch_parse(self, name: str, value: str) -> Any:
+        # The time to parse a header grows with the square of its length.
+        return super().header_fetch_parse(name, value[:MAX_HEADER_CHARACTERS])
+
+
+class _Message(NamedTuple):
+    headers: dict[str, str]
+    date: dt.date | None
+    lines: list[Line]
+
+
+def read(data: bytes) -> Document:
+    messages, warnings = _messages(data)
+    dates = [message.date for message in messages if message.date]
+    title = messages[0].headers["Subject"] if len(messages) == 1 else ""
+    lines = [line for message in messages for line in message.lines]
+    return Document("mail", lines, title, max(dates, default=None), warnings=warnings)
+
+
+def headers_at(path: Path, line_number: int) -> dict[str, str]:
+    """Return REPLY_HEADERS of the message that holds a line of the Source, each on one line or ""."""
+    for message in _messages(load(path)[0])[0]:
+        if message.lines and message.lines[0].number <= line_number <= message.lines[-1].number:
+            return message.headers
+    raise UnreadableSource(f"has no line {line_number}. It has changed since it was read.")
+
+
+def _messages(data: bytes) -> tuple[list[_Message], tuple[str, ...]]:
+    chunks = _split(data)
+    messages = []
+    unread = []
+    number = 1
+    for position, chunk in enumerate(chunks, 1):
+        try:
+            messages.append(_message(chunk, number, f"message {position}" if len(chunks) > 1 else ""))
+        except Exception as error:
+            # The parser raises errors of many types on a damaged message, which must cost only itself.
+            cause = error if isinstance(error, UnreadableSource) else "is damaged. Export it again."
+            if len(chunks) == 1:
+                raise UnreadableSource(str(cause)) from error
+            unread.append(f"message {position} {cause}")
+        else:
+            number += len(messages[-1].lines)
+    if len(unread) > 5:
+        unread[5:] = [f"{len(unread) - 5} more messages could not be read."]
+    return messages, tuple(unread)
+
+
+def _split(data: bytes) -> list[bytes]:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        data = text_of(data).encode()
+    data = data.removeprefix(codecs.BOM_UTF8).lstrip().replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if not _MESSAGE_START.match(data):
+        return [data] if data else []
+    chunks = _MESSAGE_START.split(data, MAX_MESSAGES + 1)[1:]
+    if len(chunks) > MAX_MESSAGES:
+        raise UnreadableSource(
+            f"has more than the limit of {MAX_MESSAGES:,} messages. Export a shorter period."
+        )
+    return chunks
+
+
+def _message(data: bytes, first_number: int, place: str) -> _Message:
+    message: EmailMessage = email.message_from_bytes(data, policy=_Policy())
+    headers = {name: _header(message, name) for name in REPLY_HEADERS}
+    if not any(headers.values()):
+        raise UnreadableSource("has no mail headers. If it is plain text, rename it to end in .txt.")
+    if message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime"):
+        raise UnreadableSource("is encrypted. Save a decrypted copy.")
+    date = _date(_header(message, "Date"))
+    lines: list[Line] = []
+    for sender, recipients, day, paragraphs in _parts(message, headers, date):
+        senders, addressees = _names(sender), _names(recipients)
+        speaker = senders[0] if senders else ""
+        addressee = addressees[0] if len(addressees) == 1 else ""
+        for text in paragraphs:
+            lines.append(Line(first_number + len(lines), text, speaker, "", place, day, addressee))
+    return _Message(headers, date, lines)
+
+
+def _parts(
+    message: EmailMessage, headers: dict[str, str], date: dt.date | None
+) -> Iterator[tuple[str, str, dt.date | None, list[str]]]:
+    """Sender, recipients, date and paragraphs of the message, and of one that it forwards."""
+    rows = body_rows(message)
+    subject = headers["Subject"]
+    # A short request is sometimes all in the subject.
+    yield headers["From"], headers["To"], date, own_paragraphs(rows if any(rows) else [subject])
+    if re.match(r"(?i)fwd?:", subject) and (older := forwarded(rows)):
+        sent = _date(older.headers.get("date") or older.headers.get("sent") or "")
+        yield older.headers.get("from", ""), older.headers.get("to", ""), sent or date, older.paragraphs
+
+
+def _header(message: EmailMessage, name: str) -> str:
+    return mask(" ".join(str(message.get(name, "")).split()))
+
+
+def _date(header: str) -> dt.date | None:
+    """The day as the sender saw it, which is what their "tomorrow" counts from."""
+    if parts := parsedate_tz(header):
+        return make_date(*parts[:3])
+    days = [day for found in calendar_dates(header[:200]) if found.year for day in found.in_year(found.year)]
+    return days[0] if len(days) == 1 else None
+
+
+def _names(header: str) -> list[str]:
+    names = []
+    for name, address in getaddresses([header[:MAX_HEADER_CHARACTERS]]):
+        name = name.strip("'\" ")
+        if not name or "@" in name:
+            name = address.partition("@")[0].replace(".", " ").title()
+        # Directories write "Reyes, Dana".
+        family, _, given = name.partition(", ")
+        names.append(f"{given} {family}" if given.istitle() and given.isalpha() else name)
+    return [name for name in names if name]
