@@ -6,6 +6,7 @@ scores as its best sentence. The weights are data, made by training/train_scout.
 
 import json
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -13,6 +14,7 @@ from itertools import accumulate, repeat
 from typing import Literal
 
 from facts.scout_features import WEIGHTS, features, sentences
+from facts.scout_language import foreign_lines
 from facts.source import Line
 
 Target = Literal["actions", "tasks", "decisions"]
@@ -22,9 +24,28 @@ ACTION_THRESHOLD = 0.3
 DECISION_THRESHOLD = 0.3
 # A finding whose lines all score below this is tentative.
 TASK_THRESHOLD = 0.6
+# What a line in another language scores within an English text: enough to pass every threshold.
+UNRANKED = max(ACTION_THRESHOLD, DECISION_THRESHOLD, TASK_THRESHOLD)
 
 # In sentences. Surroundings count for nothing up to the first length, and in full from the second.
 SHORT_TEXT, LONG_TEXT = 100, 300
+
+# A list under one of these headings is read as if each item began with the cue.
+_SECTIONS = {
+    title: cue
+    for cue, titles in {
+        "Action: ": "action|actions|action items|action points|next steps|to do|to-do|to-dos|todo|todos|"
+        "tasks|follow-up|follow-ups|follow up|follow ups",
+        "Decision: ": "decision|decisions|decisions made|key decisions|decided|agreed|resolutions",
+        "Done: ": "done|completed|finished|yesterday",
+    }.items()
+    for title in titles.split("|")
+}
+_HEADING = re.compile(r"[#*_ ]{0,9}(?P<title>[A-Za-z][A-Za-z -]{0,20}[A-Za-z])[*_: ]{0,6}")
+_LIST_ITEM = re.compile(r"\s*(?:[-*+•] |\d+[.)] |\|)")
+_TELLING_LABEL = re.compile(
+    r"\[[ x]\]|^\s*[-*+] |\b(?:action|to-?do|next step|follow-up|decision|decided|agreed|resolved|done)", re.I
+)
 
 
 @dataclass(frozen=True)
@@ -37,7 +58,11 @@ class Weights:
 
 def rank(lines: Sequence[Line], target: Target) -> list[float] | None:
     """A score from 0 to 1 for each line, or None when the text is not English."""
-    return rank_with(_weights(target), lines)
+    foreign = foreign_lines(lines)
+    if 2 * sum(foreign) > len(lines):
+        return None
+    scores = rank_with(_weights(target), lines)
+    return [max(score, UNRANKED) if other else score for score, other in zip(scores, foreign, strict=True)]
 
 
 def rank_with(weights: Weights, lines: Sequence[Line]) -> list[float]:
@@ -56,10 +81,20 @@ def rank_with(weights: Weights, lines: Sequence[Line]) -> list[float]:
 def split(lines: Sequence[Line]) -> tuple[list[int], list[str]]:
     """Every sentence, and the index of the line it is on."""
     places, texts = [], []
+    section = ""
     for place, line in enumerate(lines):
-        for sentence in sentences(line.text):
+        written = line.label + line.text
+        cue = ""
+        if _LIST_ITEM.match(written):
+            cue = section
+        elif heading := _HEADING.fullmatch(written):
+            section = _SECTIONS.get(heading["title"].lower(), "")
+        else:
+            section = ""
+        # A reader may have taken "- [x] Dana: " or "Decision: " for a speaker's label.
+        for sentence in sentences(written if cue or _TELLING_LABEL.search(line.label) else line.text):
             places.append(place)
-            texts.append(sentence)
+            texts.append(cue + sentence)
     return places, texts
 
 

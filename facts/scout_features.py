@@ -15,7 +15,7 @@ WEIGHTS = Path(__file__).with_name("scout_weights")
 LONGEST_SENTENCE = 60
 
 _SENTENCE_END = re.compile(r"(?<=[a-z0-9)]{2}[.!?])(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.)\s+")
-_WORD = re.compile(r"\[[ xX]\]|~~|@?[^\W_]+(?:'[a-zA-Z]+)?|[?:]")
+_WORD = re.compile(r"^[-*+•](?= )|\[[ xX]\]|~~|@?[^\W_]+(?:'[a-zA-Z]+)?|[?:]")
 _FILLERS = frozenset({"um", "uh", "mm", "hmm", "er", "erm", "ah", "eh", "huh"})
 _SHORT_FORMS = {
     "won't": ("will", "not"),
@@ -28,7 +28,7 @@ _SHORT_FORMS = {
     "wanna": ("want", "to"),
 }
 _ENDINGS = {"ll": "will", "m": "am", "re": "are", "ve": "have", "d": "would", "s": "is"}
-_MARKS = {"[ ]": "[", "[x]": "]", "~~": "]", "?": "?", ":": ":"}
+_MARKS = {"[ ]": "[", "[x]": "]", "~~": "]", "?": "?", ":": ":"} | dict.fromkeys("-*+•", "*")
 # With "to" after them, these act as one word of the given class.
 _BEFORE_TO = {
     **dict.fromkeys(("going", "plan", "planning", "intend", "promise", "happy", "agreed"), "F"),
@@ -37,7 +37,7 @@ _BEFORE_TO = {
 }
 # Who, with what force, and the verb: "I will not send", "Dana to book", "can you check", "Send".
 _FRAME = re.compile(
-    r"(?P<who>[IWYHSN]|[CUF][YSNW]|Lo?|P|^|(?<=[\[\]:c]))"
+    r"(?P<who>[IWYHSN]|[CUF][YSNW]|Lo?|P|^|(?<=[\[\]:*c]))"
     r"(?P<force>[bh:]?X?[FMOCUTP]{0,3}X?b?)(?P<verb>[VvsGD])"
 )
 
@@ -76,7 +76,7 @@ def features(sentence: str) -> set[str]:
         rest = shape[frame.end() :]
         told = min(rest.count("x") + rest.count("A") + rest.count("N"), 3)
         found.update((f">{frame[0]}", f">{kind}", f">{kind} object{told}", f">{kind} next{rest[:1]}"))
-        found.update([f">{kind}+{letter}" for letter in classes.intersection("EBRQfXZdD?AKJ[]n")])
+        found.update([f">{kind}+{letter}" for letter in classes.intersection("EBRQfXZdD?AKJ[]*n")])
         found.add(f">{kind} after{shape[frame.start() - 1 : frame.start()]}")
     return found
 
@@ -91,7 +91,9 @@ def _kind(frame: re.Match[str]) -> str:
     if who in ("CY", "UY", "FY", "P"):
         return f"asked {verb}"
     if who in ("", "L", "Lo"):
-        return f"order{who}{force[-1:]} {verb}"
+        # Speech is full of fragments that begin with a verb. After a bullet or a box, it is an order.
+        listed = frame.string[frame.start() - 1 : frame.start()] in ("[", "*", ":")
+        return f"{'listed' if listed else 'order'}{who}{force[-1:]} {verb}"
     person = "one" if who in ("I", "Y", "N", "H") else "some"
     if "F" in force or who + force in ("NT", "N:", "NbT"):
         return f"{person} will {verb}"
@@ -104,7 +106,7 @@ def _words_and_shape(sentence: str) -> tuple[list[str], str]:
     words: list[str] = []
     shape: list[str] = []
     previous = ""
-    for written in _WORD.findall(sentence.replace("’", "'")):
+    for written in _WORD.findall(sentence.lstrip().replace("’", "'")):
         lower = written.lower()
         if lower == previous or lower in _FILLERS:
             continue
