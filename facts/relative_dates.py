@@ -15,8 +15,10 @@ _WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs
 _FRIDAY = 4
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _COUNTS = {word: count for count, word in enumerate(_NUMBERS, 1)} | {"a": 1, "a couple of": 2, "a couple": 2}
-_AMOUNT = rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) "
+_AMOUNT = (
+    rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) "
     r"(?P<unit>(?:business |working )?day|week|fortnight|month|hour)s?"
+)
 _SHIFTS = {"next": 1, "last": -1}
 _NAMED_DAYS = {
     "day after tomorrow": 2,

@@ -94,7 +94,7 @@ def _cues(start: float, end: float, said: list[tuple[int, str]], name_above_text
             speaker = tidy_name(html.unescape(voice[1]))
         elif not (speaker and name_above_text) and (label := _label(text)):
             speaker, text = label.name, text[label.length :]
-        if not text:
+        if not text.strip("- "):
             continue
         if turns and turns[-1][1] == speaker and not text.startswith("- "):
             turns[-1][2].append(text)
@@ -117,7 +117,7 @@ def _joined(cues: list[_Cue]) -> list[_Cue]:
     for cue in cues:
         before = latest.get(cue.speaker)
         longest_pause = _MAX_PAUSE_SECONDS if joined and before is joined[-1] else 0.1
-        if before and _is_unfinished(before.text) and cue.start - before.end <= longest_pause:
+        if before and _runs_on(before.text, cue.text) and cue.start - before.end <= longest_pause:
             before.text += f" {cue.text}"
             before.end = cue.end
         else:
@@ -126,8 +126,10 @@ def _joined(cues: list[_Cue]) -> list[_Cue]:
     return joined
 
 
-def _is_unfinished(text: str) -> bool:
-    return len(text) < _MAX_JOINED_CHARACTERS and not text.rstrip('"”').endswith(tuple(".?!。？！]"))
+def _runs_on(text: str, following: str) -> bool:
+    if len(text) >= _MAX_JOINED_CHARACTERS or text.rstrip('"”').endswith(tuple(".?!。？！]")):
+        return False
+    return text[-1].isalpha() or text[-1] == "," or not following[0].isupper()
 
 
 def _seconds(time: str) -> float:

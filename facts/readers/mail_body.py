@@ -9,7 +9,8 @@ from core.text import decode
 from facts.readers.document import rows_of, unwrap
 
 _ATTRIBUTION = re.compile(
-    r"(?:On|Am|Le|El|Il|Op|Em) (?=.*\d).{5,250}\b(?:wrote|schrieb|écrit|escribió|scritto|schreef|escreveu)\b.{0,100}:"
+    r"(?:On|Am|Le|El|Il|Op|Em) (?=.*\d).{5,250}"
+    r"\b(?:wrote|schrieb|écrit|escribió|scritto|schreef|escreveu)\b.{0,100}:"
     r"|.{1,150}> (?:wrote|writes):"
 )
 _SEPARATOR = re.compile(r"(?i)-{2,} ?(?:original|forwarded) message ?-{2,}|begin forwarded message:|_{20,}")
@@ -18,7 +19,8 @@ _HEADER = re.compile(
 )
 _SIGNATURE = re.compile(r"(?i)--|sent from (?:my|mail for|outlook) .{1,40}|get outlook for .{1,80}")
 _SIGN_OFF = re.compile(
-    r"(?i)(?:(?:best|kind|warm)(?: regards| wishes)?|regards|(?:many )?thanks|thank you|cheers|sincerely)[,.!]?"
+    r"(?i)(?:(?:best|kind|warm)(?: regards| wishes)?|regards"
+    r"|(?:many )?thanks|thank you|cheers|sincerely)[,.!]?"
 )
 _MAX_SIGNATURE_ROWS = 10
 _QUOTED_HTML = (
@@ -137,6 +139,7 @@ def _without_sign_off(rows: list[str]) -> list[str]:
         row = rows[index]
         if _SIGN_OFF.fullmatch(row):
             return rows[:index]
-        if sum(word.islower() and word.strip(".,'’").isalpha() for word in row.split()) > 1:
+        plain_words = sum(word.islower() and word.strip(".,'’").isalpha() for word in row.split())
+        if plain_words + row.endswith((".", "?", "!")) > 1 or re.match(r"(?i)[-*•] \S+ |\d\. |p\.?s\b", row):
             break
     return rows

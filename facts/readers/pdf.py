@@ -56,7 +56,8 @@ def _page_texts(reader: pypdf.PdfReader) -> list[str]:
         contents = page.get_contents()
         if contents is not None and len(contents.get_data()) > MAX_PAGE_BYTES:
             raise UnreadableSource(
-                f"page {number} unpacks to more than the limit of {MAX_PAGE_BYTES // 10**6} MB. Remove that page."
+                f"page {number} unpacks to more than the limit of {MAX_PAGE_BYTES // 10**6} MB. "
+                "Remove that page."
             )
         # A broken font table can give half of a character, which could not be stored.
         texts.append(page.extract_text(visitor_operand_before=check_time).encode(errors="replace").decode())
