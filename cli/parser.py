@@ -1,0 +1,73 @@
+"""Every command and its options.
+
+A handler is "module:function". It takes the command's name, the --config path and the options by name,
+and returns an Outcome.
+"""
+
+import argparse
+from pathlib import Path
+
+
+def build_parser() -> argparse.ArgumentParser:
+    # Suppressed defaults let these stand before or after the command.
+    common = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    common.add_argument(
+        "--config", type=Path, metavar="FILE", help="the config file (also $NIGHTLANES_CONFIG)"
+    )
+    common.add_argument("--json", action="store_true", help="print the result as one JSON object")
+    parser = argparse.ArgumentParser(
+        prog="nightlanes",
+        description="Overnight reports from local models, with every finding checked.",
+        parents=[common],
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add(name: str, handler: str, summary: str) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=summary, description=summary, parents=[common])
+        command.set_defaults(handler=handler)
+        return command
+
+    demo = add("demo", "cli.demo:demo", "run a whole night over a sample home, with the builtin models")
+    demo.add_argument("folder", type=Path, metavar="DIR")
+    add("init", "cli.init:init", "find your vault and models, and write a config")
+    add("night", "cli.night:night", "run every step once, in order")
+    add("schedule", "cli.schedule:schedule", "print, install or remove the crontab")
+    add("status", "cli.status:status", "show last night at a glance")
+
+    add("queue", "cli.queue:show", "list the open findings")
+    add("approve", "cli.queue:change", "move a waiting finding onto the list").add_argument(
+        "ids", nargs="+", metavar="ID"
+    )
+    for name, summary in (("done", "tick items off"), ("dismiss", "cancel items")):
+        command = add(name, "cli.queue:change", summary)
+        command.add_argument("ids", nargs="*", metavar="ID")
+        command.add_argument(
+            "--before", metavar="DATE", help="every item from a source older than YYYY-MM-DD"
+        )
+
+    lane = add("lane", "cli.steps:lane", "run one lane; with paths, review at once and show the findings")
+    lane.add_argument("lane", metavar="NAME")
+    lane.add_argument("paths", nargs="*", type=Path, metavar="PATH")
+    for name, summary in (
+        ("filter", "drop the findings that code can disprove"),
+        ("review", "filter, then judge"),
+    ):
+        add(name, "cli.steps:gate", summary).add_argument(
+            "report", nargs="?", type=Path, metavar="REPORT.json"
+        )
+    bench = add("bench", "cli.steps:step", "measure each model, and decide which roles it may hold")
+    bench.add_argument("--due", action="store_true", help="only models not measured in the last day")
+    add("garden", "cli.steps:step", "lint the vault")
+    add("bookmarks", "cli.steps:step", "turn new bookmarks into inbox notes")
+    add("ingest", "cli.steps:step", "turn inbox sources into vault notes")
+    add("doctor", "cli.steps:step", "check the set-up, and say how to fix each problem")
+    add("autocommit", "cli.steps:step", "commit what the pipeline wrote")
+    add("brief", "cli.steps:step", "write and send the morning e-mail")
+
+    add("ask", "cli.steps:ask", "answer a question from your notes, with quotes").add_argument(
+        "question", nargs="+", metavar="QUESTION"
+    )
+    add("draft", "cli.steps:draft", "write a follow-up for a queue item as an .eml").add_argument(
+        "item", metavar="ID"
+    )
+    return parser

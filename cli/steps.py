@@ -1,0 +1,39 @@
+"""Commands that are one step."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from core.config.load import load
+from core.run import Outcome
+from core.steps import Step, named_step
+from core.wrapper import execute
+
+# Someone is waiting at a terminal, so these neither run long nor queue long behind the night.
+ASK = Step("ask", "lanes.ask:ask", budget=90, patience=5, one_off=True)
+DRAFT = Step("draft", "lanes.draft:draft", budget=90, patience=5, one_off=True)
+
+
+def step(name: str, config_file: Path | None, **options: Any) -> Outcome:
+    config = load(config_file)
+    return execute(config, named_step(config, name), **options)
+
+
+def gate(name: str, config_file: Path | None, report: Path | None) -> Outcome:
+    config = load(config_file, optional=report is not None)
+    chosen = named_step(config, name)
+    return execute(config, replace(chosen, one_off=report is not None), report=report)
+
+
+def lane(_: str, config_file: Path | None, lane: str, paths: list[Path]) -> Outcome:
+    from lanes.step import run_lane
+
+    return run_lane(config_file, lane, paths)
+
+
+def ask(_: str, config_file: Path | None, question: list[str]) -> Outcome:
+    return execute(load(config_file), ASK, question=" ".join(question))
+
+
+def draft(_: str, config_file: Path | None, item: str) -> Outcome:
+    return execute(load(config_file), DRAFT, item_id=item)

@@ -1,0 +1,15 @@
+"""The wall clock. State stores instants as Unix seconds, so daylight saving cannot reorder them."""
+
+import datetime as dt
+
+
+def now() -> dt.datetime:
+    return dt.datetime.now().astimezone()
+
+
+def today() -> dt.date:
+    return now().date()
+
+
+def local(seconds: float) -> dt.datetime:
+    return dt.datetime.fromtimestamp(seconds).astimezone()

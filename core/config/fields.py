@@ -1,0 +1,93 @@
+"""The base of every config section, and the value types they share."""
+
+import difflib
+import os
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    model_validator,
+)
+
+UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+
+
+class Section(BaseModel):
+    # Built on first use, so that a command pays only for the sections in the file.
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _note_misspelt_keys(cls, data: Any, info: ValidationInfo) -> Any:
+        if data is None:
+            return {}
+        if isinstance(data, dict) and info.context is not None:
+            known = [field.alias or name for name, field in cls.model_fields.items()]
+            for key in data.keys() - known:
+                info.context["nearest"][key] = nearest(str(key), known)
+        return data
+
+
+def nearest(word: str, known: list[str]) -> str:
+    return next(iter(difflib.get_close_matches(word.lower(), known, n=1, cutoff=0)), "")
+
+
+def _locate(path: Path, info: ValidationInfo) -> Path:
+    folder = info.context["folder"] if info.context else Path.cwd()
+    return Path(os.path.normpath(folder / os.path.expanduser(path)))  # noqa: PTH111 - leaves "~name" alone
+
+
+def _not_blank(value: Any) -> Any:
+    if isinstance(value, str) and not value.strip():
+        raise ValueError("the path is empty")
+    return value
+
+
+def _seconds(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    match = re.fullmatch(r"(\d+(?:\.\d+)?) *([smhdw])", value.strip().lower())
+    if not match:
+        raise ValueError(f"{value!r} is not a duration: write it like 90s, 20m, 26h or 7d")
+    return float(match[1]) * UNITS[match[2]]
+
+
+def _cron(value: str) -> str:
+    from cronsim import CronSim, CronSimError
+
+    from core import clock
+
+    fields = value.split()
+    try:
+        if len(fields) != 5:
+            raise CronSimError("five fields are needed")
+        CronSim(" ".join(fields), clock.now())
+    except CronSimError as error:
+        raise ValueError(f'{value!r} is not a cron schedule ({error}): write it like "0 6 * * 3"') from None
+    return " ".join(fields)
+
+
+def listed(value: Any) -> Any:
+    """Let a list of one be written without its brackets."""
+    return [value] if isinstance(value, str) else value
+
+
+Location = Annotated[Path, BeforeValidator(_not_blank), AfterValidator(_locate)]
+Locations = Annotated[list[Location], BeforeValidator(listed)]
+Names = Annotated[list[str], BeforeValidator(listed)]
+Seconds = Annotated[float, BeforeValidator(_seconds), Field(gt=0)]
+Cron = Annotated[str, AfterValidator(_cron)]
+
+
+class Timing(Section):
+    """Overrides for a row of the step table."""
+
+    schedule: Cron | None = None
+    budget: Seconds | None = None

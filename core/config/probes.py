@@ -1,0 +1,8 @@
+"""The `probes` section."""
+
+from core.config.fields import Section
+
+
+class ProbeConfig(Section):
+    kind: str
+    name: str

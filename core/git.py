@@ -1,0 +1,36 @@
+"""Runs real git with hooks, prompts and the caller's git variables switched off."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from core import process
+
+SAFE = ["--no-pager", "--literal-pathspecs", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"]
+QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+
+
+class GitError(Exception):
+    """Git refused, or could not be run. The message is git's own."""
+
+
+def git(
+    repository: Path,
+    *arguments: str,
+    env: Mapping[str, str] | None = None,
+    stdin: bytes = b"",
+    timeout: float = 60,
+    limit: int = process.MAX_OUTPUT,
+    check: bool = True,
+) -> process.Finished:
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    # With no protocol allowed, nothing can be fetched or pushed.
+    variables = {**inherited, **QUIET, "GIT_ALLOW_PROTOCOL": "none", **(env or {})}
+    command = ["git", "-C", str(repository), *SAFE, *arguments]
+    try:
+        finished = process.run(command, timeout=timeout, env=variables, stdin=stdin, limit=limit)
+    except process.ProcessError as error:
+        raise GitError(str(error)) from None
+    if check and finished.code and not finished.cut:
+        raise GitError(finished.err or f"git ended with code {finished.code}")
+    return finished

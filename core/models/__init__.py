@@ -1,0 +1,1 @@
+"""The one door to models: servers and the builtin runtime behind one interface, and the router."""

@@ -1,0 +1,60 @@
+"""How likely a claim follows from its evidence, by an entailment model or a yes-or-no T5."""
+
+import re
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from core.models.types import Case, Reply
+
+# Tokens of evidence read at once. Longer evidence is read in overlapping windows.
+WINDOW = 768
+
+
+def entailment(model: Any, tokenizer: Any, cases: Sequence[Case], end: float) -> list[Reply]:
+    replies = []
+    for case in cases:
+        start = time.monotonic()
+        if start > end:
+            raise TimeoutError
+        windows = _windows(tokenizer, case.evidence)
+        # One false sentence makes the claim false; any one window may back a sentence.
+        sentences = re.split(r"(?<=[a-z0-9]{3}[.!?])\s+(?=[A-Z])", case.claim)
+        scored = [
+            [_score(model, tokenizer, window, sentence) for window in windows] for sentence in sentences
+        ]
+        probability = min(max(score for score, _ in row) for row in scored)
+        tokens = sum(length for row in scored for _, length in row)
+        replies.append(Reply("", time.monotonic() - start, tokens, 0, odds={"yes": probability}))
+    return replies
+
+
+def _windows(tokenizer: Any, evidence: str) -> list[str]:
+    spans = tokenizer(evidence, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
+    if len(spans) <= WINDOW:
+        return [evidence]
+    starts = range(0, len(spans) - WINDOW // 4, WINDOW * 3 // 4)
+    return [evidence[spans[start][0] : spans[start : start + WINDOW][-1][1]] for start in starts]
+
+
+def _score(model: Any, tokenizer: Any, evidence: str, claim: str) -> tuple[float, int]:
+    with torch.inference_mode():
+        if model.config.architectures[0].endswith("ForSequenceClassification"):
+            inputs = tokenizer(evidence, claim, truncation=True, max_length=1024, return_tensors="pt")
+            yes = next(
+                index for index, label in model.config.id2label.items() if label.lower().startswith("entail")
+            )
+            probability = model(**inputs).logits[0].float().softmax(0)[yes]
+        else:
+            question = f'{evidence}\n\nBased on the text above, can we conclude that "{claim}"? Yes or no.'
+            inputs = tokenizer(question, return_tensors="pt")
+            first = torch.tensor([[model.config.decoder_start_token_id]])
+            odds = model(**inputs, decoder_input_ids=first).logits[0, 0].float().softmax(0)
+            yes, no = (
+                sum(odds[tokenizer.encode(word, add_special_tokens=False)[0]] for word in words)
+                for words in (("yes", "Yes"), ("no", "No"))
+            )
+            probability = yes / (yes + no)
+    return float(probability), inputs["input_ids"].shape[1]

@@ -1,0 +1,126 @@
+"""Picks the first live, qualified model of a role."""
+
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+from filelock import Timeout
+
+from core import state
+from core.config.models import ModelConfig, Role
+from core.models.builtin import Builtin
+from core.models.grades import grade_of
+from core.models.model import Model
+from core.models.replies import Shape
+from core.models.types import HIDDEN, Backend, ModelError, ModelUnavailable, Prompt, name_mark
+from core.run import Run, log
+
+
+def connect(config: ModelConfig, seconds: float) -> Backend:
+    """Find out what a configured model is, without sending a prompt. Raises ModelUnavailable."""
+    if re.search(r"[:-]cloud$", config.name or "", re.IGNORECASE):
+        raise ModelUnavailable(f"refused: `{config.name}` is a cloud model")
+    try:
+        backend = Builtin(config.builtin) if config.builtin else _connect_server(config, seconds)
+    except (LookupError, TypeError, AttributeError, ValueError, OSError) as error:
+        raise ModelUnavailable(f"{config.url or config.builtin} describes itself oddly: {error!r}") from None
+    if config.identity:
+        about = backend.about
+        identity = config.identity if HIDDEN in about.marks else about.identity
+        marks = about.marks - {HIDDEN} | {name_mark(config.identity)}
+        backend.about = replace(about, identity=identity, marks=marks)
+    return backend
+
+
+def _connect_server(config: ModelConfig, seconds: float) -> Backend:
+    from core.models import http, ollama, openai
+
+    server = http.Server(config, seconds)
+    installed = ollama.installed(server)
+    return openai.OpenAI(server, config) if installed is None else ollama.Ollama(server, config, installed)
+
+
+class Router:
+    """One a run, so a model that was down is tried again by the next."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._turn = state.lock(run.config.state, "models")
+        self._known: dict[str, Model | ModelUnavailable] = {}
+
+    def model(self, name: str) -> Model:
+        """Return a configured model whatever its grade. Raises ModelUnavailable."""
+        if name not in self._known:
+            try:
+                self._wait_for_turn()
+                self._known[name] = self._open(name)
+            except ModelUnavailable as error:
+                log.warning("%s: %s", name, error)
+                self._known[name] = error
+        known = self._known[name]
+        if isinstance(known, ModelUnavailable):
+            raise known
+        if known.down:
+            raise ModelUnavailable(known.down)
+        return known
+
+    def live(self, role: Role, lane: str = "") -> Iterator[Model]:
+        """Yield the models that are up and may hold the role, in the user's order."""
+        for name in self._run.config.models_for(role, lane):
+            if not self._unfit(name, role):
+                yield self.model(name)
+
+    def pick(self, role: Role, lane: str = "") -> Model:
+        for model in self.live(role, lane):
+            return model
+        raise ModelUnavailable(
+            f"No {role} is available ({'; '.join(self.why_not(role, lane)) or 'none is listed'})"
+        )
+
+    def why_not(self, role: Role, lane: str = "") -> list[str]:
+        names = self._run.config.models_for(role, lane)
+        return [f"{name}: {why}" for name in names if (why := self._unfit(name, role))]
+
+    def ask(self, role: Role, prompt: Prompt, shape: type[Shape]) -> Shape:
+        """Ask one thing, passing over models that go down. Raises ModelError."""
+        while True:
+            (answer,) = self.pick(role).ask([prompt], shape)
+            if not isinstance(answer, ModelError):
+                return answer
+            if not isinstance(answer, ModelUnavailable):
+                raise answer
+
+    def close(self) -> None:
+        self._known.clear()
+        self._turn.release(force=True)
+
+    def _open(self, name: str) -> Model:
+        config = self._run.config.models[name]
+        backend = connect(config, self._run.seconds_left())
+        grade = grade_of(self._run.db, backend.about.identity)
+        return Model(self._run, name, backend, replace(grade, worker=config.grade or grade.worker))
+
+    def _unfit(self, name: str, role: Role) -> str:
+        try:
+            model = self.model(name)
+        except ModelUnavailable as error:
+            return str(error)
+        if role == "reviewer":
+            return "" if model.grade.reviews else "the bench found that it cannot tell true from false"
+        if not model.about.chats:
+            return "it can only judge"
+        if model.grade.worker == "demoted" and role != "narrator":
+            return "the bench demoted it as a worker"
+        return ""
+
+    def _wait_for_turn(self) -> None:
+        if self._turn.is_locked:
+            return
+        start = time.monotonic()
+        try:
+            self._turn.acquire(timeout=0 if self._known else self._run.step.patience, poll_interval=0.5)
+        except Timeout:
+            raise ModelUnavailable("another step is using the models") from None
+        # The budget is for working, so that a step behind a slow one does not starve.
+        self._run.deadline += time.monotonic() - start

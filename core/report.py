@@ -1,0 +1,111 @@
+"""A lane's report and its findings: the public JSON format."""
+
+import datetime as dt
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from core.fact import Fact
+
+Verdict = Literal["PENDING", "DROP", "KEEP", "REJECT", "HELD"]
+Status = Literal["PENDING", "HELD", "EMPTY", "PASS", "PARTIAL", "FAIL"]
+
+DEFAULT_QUESTION = "Does the evidence support the claim?"
+
+
+class Record(BaseModel):
+    # Other programs' own fields survive a rewrite.
+    model_config = ConfigDict(extra="allow", defer_build=True)
+
+
+class Evidence(Record):
+    source: int | str
+    quote: str
+    lines: tuple[int, int] | None = None
+    speaker: str | None = None
+    # A time or a page, for sources where a line number means nothing to a person.
+    place: str | None = None
+
+
+class ReportSource(Record):
+    id: int | str
+    path: str
+    sha256: str | None = None
+    date: dt.date | None = None
+    # Set when the text is the file as of this commit of this repository, not the file on disk.
+    repository: str | None = None
+    commit: str | None = None
+
+
+class Finding(Record):
+    id: str = ""
+    claim: str
+    owner: str | None = None
+    due: dt.date | None = None
+    evidence: list[Evidence] = []
+    verdict: Verdict = "PENDING"
+    reason: str = ""
+    tentative: bool = False
+    origin: Literal["model", "code"] = "model"
+    # The heading it goes under in the report.
+    group: str | None = None
+    # What code adds after the claim, such as a count. It is not reviewed.
+    detail: str | None = None
+    # Vault-relative paths of notes on the same subject.
+    related: list[str] = []
+    # Passed the filter; only then may a reviewer see it.
+    filtered: bool = False
+    # The identity marks of the model that made it, so that it is not asked to review itself.
+    made_by: list[str] = []
+
+
+class Coverage(Record):
+    sources: int = 0
+    words_read: int = 0
+    # Left by a small worker; read once a capable one is up.
+    words_skipped: int = 0
+    # Left by the time budget or an outage; read by a later run.
+    words_waiting: int = 0
+
+
+class Report(Record):
+    format: Literal[1] = 1
+    lane: str
+    status: Status = "PENDING"
+    created: dt.datetime | None = None
+    worker: str | None = None
+    reviewer: str | None = None
+    self_review: bool = False
+    # How the reviewer did on the planted findings.
+    canaries: str | None = None
+    question: str = DEFAULT_QUESTION
+    # Which set of planted findings suits this lane's claims; see review/reserve.yaml.
+    canary_set: str = "claims"
+    # Whether kept findings are things to do, and so join the queue.
+    queued: bool = True
+    # Why work was left unread, if an outage or a failure did that.
+    outage: str | None = None
+    coverage: Coverage | None = None
+    facts: list[Fact] = []
+    # The claims in the worker's prompt, which it may copy.
+    examples: list[str] = []
+    sources: list[ReportSource] = []
+    findings: list[Finding] = Field(default_factory=list)
+
+    def source(self, evidence: Evidence) -> ReportSource | None:
+        return next((source for source in self.sources if str(source.id) == str(evidence.source)), None)
+
+    def with_verdict(self, *verdicts: Verdict) -> list[Finding]:
+        return [finding for finding in self.findings if finding.verdict in verdicts]
+
+    def settle(self) -> None:
+        """Set the status from the verdicts."""
+        kept = len(self.with_verdict("KEEP"))
+        if self.with_verdict("PENDING"):
+            self.status = "PENDING"
+        elif self.outage or self.with_verdict("HELD"):
+            self.status = "HELD"
+        elif not self.findings:
+            self.status = "EMPTY"
+        else:
+            self.status = "PASS" if kept == len(self.findings) else "PARTIAL" if kept else "FAIL"

@@ -1,0 +1,98 @@
+"""The one door into the vault. It never overwrites what a person wrote."""
+
+import itertools
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from core import state
+from core.config import Config
+from core.errors import Failed
+from core.files import sha256, staged
+
+
+class Edited(Exception):
+    """The file holds something that the pipeline did not write."""
+
+
+class Vault:
+    def __init__(self, config: Config, db: sqlite3.Connection, step: str) -> None:
+        self.root = config.vault
+        self.home = config.home
+        self._db = db
+        self._step = step
+        self._lock = state.lock(config.state, "vault")
+        try:
+            names = os.listdir(self.root)  # noqa: PTH208 - fails at once if it cannot be read
+        except OSError as error:
+            raise Failed(f"The vault {self.root} cannot be read: {error.strerror}. Is it mounted?") from None
+        # An empty mount point looks like a new vault, and what is written there vanishes under the mount.
+        if not names and config.file and db.execute("SELECT 1 FROM written LIMIT 1").fetchone():
+            raise Failed(
+                f"The vault {self.root} is empty, though notes were written there. Is it mounted? "
+                f"If you emptied it, create the folder {config.folder} in it."
+            )
+
+    def relative(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+    def may_write(self, path: Path) -> bool:
+        """Whether the file is absent, or exactly as the pipeline left it."""
+        current = _hash_of(path)
+        return current is None or current in self._recorded(path)
+
+    def write(self, path: Path, text: str, *, read_back: bytes | None = None) -> bool:
+        """Write a file and record it. Return whether it changed; raise Edited rather than lose an edit.
+
+        A caller that has merged a person's edits passes the content it merged as `read_back`.
+        """
+        if not path.parent.resolve().is_relative_to(self.root.resolve()):
+            raise Failed(f"{path.parent} leads out of the vault, so nothing is written there.")
+        data = text.encode(errors="replace")
+        with self._lock:
+            current = _hash_of(path)
+            allowed = self._recorded(path) if read_back is None else (sha256(read_back),)
+            if path.is_symlink() or current not in (None, sha256(data), *allowed):
+                raise Edited(path)
+            if current == sha256(data):
+                self._record(path, current, previous=None)
+                return False
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with staged(path, data):
+                # Both hashes count as ours until the file has moved, so a kill cannot pass for an edit.
+                self._record(path, sha256(data), previous=current)
+                if _hash_of(path) != current:
+                    raise Edited(path)
+            self._record(path, sha256(data), previous=None)
+        return True
+
+    def _recorded(self, path: Path) -> tuple[str, ...]:
+        row = self._db.execute(
+            "SELECT sha256, previous FROM written WHERE path = ?", (self.relative(path),)
+        ).fetchone()
+        return tuple(row) if row else ()
+
+    def _record(self, path: Path, digest: str, previous: str | None) -> None:
+        self._db.execute(
+            """INSERT INTO written (path, sha256, previous, step, at) VALUES (?, ?, ?, ?, ?)
+               ON CONFLICT (path) DO UPDATE SET
+                   committed = committed AND sha256 = excluded.sha256, sha256 = excluded.sha256,
+                   previous = excluded.previous, step = excluded.step, at = excluded.at""",
+            (self.relative(path), digest, previous, self._step, time.time()),
+        )
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """Yield "Name.md", "Name 2.md", "Name 3.md" and so on, for when a name is taken."""
+    yield path
+    for number in itertools.count(2):
+        yield path.with_stem(f"{path.stem} {number}")
+
+
+def _hash_of(path: Path) -> str | None:
+    try:
+        return sha256(path.read_bytes())
+    except FileNotFoundError:
+        return None
