@@ -25,7 +25,8 @@ class _Rule(NamedTuple):
 _PLACEHOLDER = (
     r"(?i)^[$%<{\[(*&~/]|^\.\.?/|\$\{|\{\{|x{4}|\*{3}|\.{3}|…|•|your[-_ ]|[-_]here$|example|placeholder"
     r"|change[-_ ]?me|replace[-_ ]?me|redacted|dummy|^(?:my|the|test|fake|some)?[-_]?"
-    r"(?:pass|password|passwd|pwd|secret|token|key|api[-_]?key)$|^(?:none|null|true|false|required|hidden)$"
+    r"(?:pass|password|passwd|pwd|secret|token|key|api[-_]?key)(?:_\w{1,2})?$"
+    r"|^(?:none|null|true|false|required|hidden)$"
 )
 # A password may begin with a sign that also begins a variable or a path.
 _ODD_PASSWORD = r"[$%*&~](?=[^\s({/]*\d)(?=[^\s({/]*[a-z])[^\s({/$%_]{7,}"
@@ -79,7 +80,7 @@ def _is_not_a_sample(match: re.Match[str]) -> bool:
 # In quotes, all up to the closing one. Bare, up to a space, without the sentence's own punctuation.
 _VALUE = (
     r"""(?P<quote>["'`“‘])?(?P<value>(?(quote)[^"'`”’\r\n]{4,500}+(?=["'`”’])"""
-    r"""|[^\s"'`“‘=][^\s"'`]{2,500}[^\s"'`.,;:?)\]}]))"""
+    r"""|[^\s"'`“‘=](?:(?!&\w{1,30}=)[^\s"'`]){2,500}[^\s"'`.,;:?)\]}&]))"""
 )
 _NAME = (
     r"(?P<name>pass(?:word|wd|phrase|code)|(?<=_)pass|pwd|secret(?:[-_]?key(?:_base)?)?|token"
@@ -134,8 +135,14 @@ _RULES = (
         "password or key",
         _NAME_HINTS,
         rf"(?i){_NAME}[\"'*\]]{{0,2}}(?:: ?str)?(?P<sign>[ \t]{{0,20}}(?:=>|:=|[:=])(?:\*\*)?[ \t]{{0,20}})"
-        rf"(?<![?&]token=){_VALUE}",
+        rf"{_VALUE}",
         _is_assigned_secret,
+    ),
+    _Rule(
+        "password or key",
+        ("--pass", "--token", "--api-key"),
+        rf"--(?:password|token|api-key) (?!-){_VALUE}",
+        _is_not_a_word,
     ),
     _Rule(
         "password or key",

@@ -105,6 +105,12 @@ def _part_of_month(match: Match, today: dt.date) -> list[dt.date]:
     return _part_of(match["part"].lower(), dt.date(year, month, 1), 1)
 
 
+def _part_of_quarter(match: Match, today: dt.date) -> list[dt.date]:
+    first_month = int(match["quarter"]) * 3 - 2
+    year = int(match["year"] or today.year + (first_month + 2 < today.month))
+    return _part_of(match["part"].lower(), dt.date(year, first_month, 1), 3)
+
+
 def _abbreviated_end(match: Match, today: dt.date) -> list[dt.date]:
     initial = (match[1] or match[2])[0].lower()
     return _days_of("end", "this", {"w": "week", "m": "month", "q": "quarter", "y": "year"}[initial], today)
@@ -144,7 +150,7 @@ def _day_of_month(match: Match, today: dt.date) -> list[dt.date]:
 
 
 _PART = r"(?P<part>end|start|beginning|middle|early|mid)(?: of |[- ])"
-_PERIOD = rf"\b(?:{_PART})?(?:(?P<which>this|next|last|the) )?(?P<unit>weekend|week|month|quarter|year)\b"
+_PERIOD = rf"\b(?:{_PART})?(?!(?<=the )last)(?:(?P<which>this|next|last|the) )?(?P<unit>weekend|week|month|quarter|year)\b"
 
 # Where two overlap, the one that starts first wins, and then the longer.
 PHRASES: tuple[tuple[str, Callable[[Match, dt.date], list[dt.date]]], ...] = (
@@ -161,6 +167,7 @@ PHRASES: tuple[tuple[str, Callable[[Match, dt.date], list[dt.date]]], ...] = (
     ),
     (_PERIOD, _period),
     (rf"\b{_PART}(?P<month>{MONTH})\b(?: (?P<year>20\d\d)\b)?", _part_of_month),
+    (rf"\b{_PART}q(?P<quarter>[1-4])\b(?: (?P<year>20\d\d)\b)?", _part_of_quarter),
     (r"\b(?:eo([wmqy])|(month|quarter|year)[- ]end)\b", _abbreviated_end),
     (rf"\b(?:in|within) (?:about |the next )?{_AMOUNT}\b(?! from)", _offset),
     (rf"\b{_AMOUNT} ago\b", _offset),

@@ -32,10 +32,11 @@ _ONLY_A_DATE = re.compile(
     r"(?i)(?:[\W\d_]|\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b"
     r"|[ap]m\b|\b(?:at|the|utc|gmt|[a-z]{1,2}[sd]?t)\b|(?<=\d)[tz])*+"
 )
+# What stands before a date that is still to come.
 _LOOKS_AHEAD = re.compile(
-    r"(?i)\b(?:by|due|deadlines?|until|till|before|next|upcoming|target|will|must|should|to|expires?|eta)\b"
-    r"(?:\W+\w+){0,2}\W*$"
-    r"|\b(?:launch|ships?|release|go-live|renewal|starts?|ends?|is|are)\b(?: on| date)?\W*$"
+    r"(?i)\b(?:by|due|deadline|until|till|before|to|target|expires|eta|is|are|next \w+"
+    r"|(?:launch|ships?|release|go-live|renewal|starts|ends)(?= on| date|:))"
+    r"(?: on| date| the)?\W*(?:\w+day\W*)?$|\b(?-i:will|must|should)\b|['’]ll\b"
 )
 _NAMES_A_MEETING = re.compile(
     r"(?i)\b(?:meeting|minutes|notes|sync|stand-?up|call|transcript|retro|review|interview|weekly|1:1)\b"
@@ -105,13 +106,15 @@ def _clues(document: Document, path: Path, saved: dt.date) -> Iterator[_Clue]:
     for line in top:
         if _DATE_FIELD.match(line.text):
             yield from _first_date(line.text, saved)
+    yield from _name_clues(path.stem, saved)
     yield from _first_date(str(document.properties.get("title") or document.title)[:200], saved)
     for position, line in enumerate(top):
+        if position and line.text.startswith("##"):
+            break
         if _is_title(line.text, is_first=position == 0) or _is_only_a_date(line.text):
             yield from _first_date(line.text, saved)
-        elif line.text.startswith("##") or _LOOKS_AHEAD.search(line.text):
+        elif _LOOKS_AHEAD.search(line.text):
             break
-    yield from _name_clues(path.stem, saved)
     yield from _property_clues(document, _CREATED_PROPERTIES, saved)
     yield from _folder_clues(path, saved)
 

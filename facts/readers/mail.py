@@ -25,10 +25,13 @@ REPLY_HEADERS = ("From", "To", "Cc", "Reply-To", "Subject", "Message-ID", "Refer
 _MESSAGE_START = re.compile(rb"^From \S[^\n]{0,300}\n(?=[\w-]{1,80}:)", re.MULTILINE)
 
 
-class _Policy(EmailPolicy):  # type: ignore[type-arg]
+class _Policy(EmailPolicy):
     def header_fetch_parse(self, name: str, value: str) -> Any:
         # The time to parse a header grows with the square of its length.
         return super().header_fetch_parse(name, value[:MAX_HEADER_CHARACTERS])
+
+
+_POLICY: Any = _Policy()
 
 
 class _Message(NamedTuple):
@@ -89,7 +92,7 @@ def _split(data: bytes) -> list[bytes]:
 
 
 def _message(data: bytes, first_number: int, place: str) -> _Message:
-    message: EmailMessage = email.message_from_bytes(data, policy=_Policy())
+    message = email.message_from_bytes(data, EmailMessage, policy=_POLICY)
     headers = {name: _header(message, name) for name in REPLY_HEADERS}
     if not any(headers.values()):
         raise UnreadableSource("has no mail headers. If it is plain text, rename it to end in .txt.")

@@ -3,8 +3,7 @@
 import re
 from typing import Any
 
-import lxml.etree
-import lxml.html
+from lxml import etree, html  # type: ignore[import-untyped]
 
 from facts.source import UnreadableSource
 
@@ -31,8 +30,8 @@ _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def parse_html(text: str) -> Any:
-    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
-    page = lxml.html.document_fromstring(_CONTROLS.sub(" ", text).encode(), parser)
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
+    page = html.document_fromstring(_CONTROLS.sub(" ", text).encode(), parser)
     # The parser gives up on the rest of such a page without raising.
     if any("depth" in error.message for error in parser.error_log):
         raise UnreadableSource("has tags nested more than the limit of 255 deep. Save it as text.")
@@ -42,9 +41,9 @@ def parse_html(text: str) -> Any:
 def plain_rows(page: Any) -> list[str]:
     for element in page.xpath(_UNSEEN):
         element.clear(keep_tail=True)
-    pieces = []
+    pieces: list[str] = []
     in_row = preformatted = 0
-    for event, element in lxml.etree.iterwalk(page, events=("start", "end")):
+    for event, element in etree.iterwalk(page, events=("start", "end")):
         opens = event == "start"
         # A table row is one row of text, unless the table only lays out the page.
         is_data_row = element.tag == "tr" and len(element) > 1 and element.find(".//table") is None

@@ -56,7 +56,7 @@ class Label(NamedTuple):
 @lru_cache(maxsize=4096)
 def is_name(words: str) -> bool:
     parts = words.replace(",", " ").split()
-    if not 1 <= len(parts) <= 5:
+    if not 1 <= len(parts) <= 5 or re.search(r"\b20\d\d\b|,$", words):
         return False
     first, last = parts[0].lower(), parts[-1].lower().rstrip(".")
     is_role = last in ("chair", "facilitator") or (len(parts) > 1 and last in _ROLES)
@@ -114,7 +114,7 @@ def attribute(rows: list[str], first_number: int = 1) -> tuple[Kind, list[Line]]
 
 
 def _is_field(row: str) -> bool:
-    return bool(_LABEL.match(row))
+    return bool(_LABEL.match(row)) or row.startswith(("http://", "https://"))
 
 
 def _headers(rows: list[str]) -> dict[int, Label]:
@@ -165,6 +165,13 @@ def _labels(rows: list[str]) -> tuple[dict[int, Label], bool]:
     # "timeout: 30" is a setting, but "dana: ok" may be chat.
     named = {name for name, count in said.items() if not name.islower() or count > 2 or name[-1].isdigit()}
     named |= sure
+    # "Groceries:" above a list looks like a name above a turn, until somebody says "I" or speaks again.
+    alone = [index for index, label in labels.items() if label.length == len(rows[index])]
+    speech = [row for index in alone for row in rows[index + 1 : index + 2] if row[:1] not in "-*+"]
+    if len(speech) * 2 <= len(alone) or not (
+        sure or len(alone) > len(said) or _FIRST_PERSON.search(" ".join(speech))
+    ):
+        labels = {index: label for index, label in labels.items() if label.length < len(rows[index])}
     turns = sum(1 for label in labels.values() if label.name in named and not label.bulleted)
     is_dialogue = turns * 2 >= paragraphs and turns > 0
     speakers = named if is_dialogue else sure

@@ -1,0 +1,38 @@
+import gzip
+
+import pytest
+
+from core.text import decode
+
+WESTERN = [
+    "Zoë: ok",
+    "José: I’ll send it – by Friday.\n",
+    "café",
+    "Müller: Größe prüfen, €5",
+    "It costs £5",
+    "Søren: på fredag",
+    "Dana: I’ll do it",
+    "Dana: naïve “plan”…",
+    "Iñigo: mañana",
+    "plain\n" * 50_000 + "Renée",
+]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", WESTERN, ids=lambda text: text[-12:])
+def test_short_text_reads_the_same_however_it_was_saved(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    "text", ["", "a", "👍", "田中: 金曜日", "Иван: да", "1 +AGE- 2", "\x1b[0m é", "a ~{b~}"]
+)
+def test_utf8_is_never_taken_for_another_encoding(text):
+    assert decode(text.encode()) == text
+
+
+@pytest.mark.parametrize(
+    "data", [bytes(range(256)) * 4, b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", gzip.compress(b"a" * 99)]
+)
+def test_binary_is_not_text(data):
+    assert decode(data) is None
