@@ -8,7 +8,7 @@ def require_loopback(url: str) -> str:
     """Return the server's base URL, or raise ValueError unless it is plain HTTP to this machine."""
     parts = urlsplit(url.strip())
     host = parts.hostname or ""
-    if parts.scheme != "http" or "@" in parts.netloc or not _is_loopback(host):
+    if parts.scheme != "http" or "@" in parts.netloc or not is_loopback(host):
         raise ValueError(
             "prompts go only to plain HTTP on loopback: write the address like http://127.0.0.1:8080"
         )
@@ -17,7 +17,7 @@ def require_loopback(url: str) -> str:
     return f"http://{address}:{parts.port or 80}{parts.path.rstrip('/').removesuffix('/v1')}"
 
 
-def _is_loopback(host: str) -> bool:
+def is_loopback(host: str) -> bool:
     try:
         return host == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
