@@ -5,17 +5,21 @@ Each word has a one-letter class (scout_weights/word_classes.json), so a sentenc
 """
 
 import json
+import math
 import re
-from functools import cache
-from itertools import pairwise
+from functools import cache, lru_cache
+from itertools import pairwise, repeat
 from pathlib import Path
 
 WEIGHTS = Path(__file__).with_name("scout_weights")
-# A longer run of words is speech without punctuation, and is scored piece by piece.
-LONGEST_SENTENCE = 60
+# The number of features in a sentence of ordinary length.
+PLAIN_SENTENCE = 60
 
-_SENTENCE_END = re.compile(r"(?<=[a-z0-9)]{2}[.!?])(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.)\s+")
 _WORD = re.compile(r"^[-*+•](?= )|\[[ xX]\]|~~|@?[^\W_]+(?:'[a-zA-Z]+)?|[?:]")
+# Spoken padding, and a word broken off: "th- the".
+_ASIDE = re.compile(
+    r"\b(?:you know|[iI] mean|[iI] guess|sort of|kind of|go ahead and|try and)\b| \w{1,12}-(?= )"
+)
 _FILLERS = frozenset({"um", "uh", "mm", "hmm", "er", "erm", "ah", "eh", "huh"})
 _SHORT_FORMS = {
     "won't": ("will", "not"),
@@ -38,8 +42,14 @@ _BEFORE_TO = {
 # Who, with what force, and the verb: "I will not send", "Dana to book", "can you check", "Send".
 _FRAME = re.compile(
     r"(?P<who>[IWYHSN]|[CUF][YSNW]|Lo?|P|^|(?<=[\[\]:*c]))"
-    r"(?P<force>[bh:]?X?[FMOCUTP]{0,3}X?b?)(?P<verb>[VvsGD])"
+    r"(?P<force>[bh:]?X?[FMOCUTP]{0,3}X?b?)(?P<verb>[VvsGD]|(?<=[FMCP])[xA]|(?<=NT)[xA])"
 )
+
+_WHOLE = re.compile(r"[A-Z].*[.?!]")
+# The classes that change what a frame means: a deadline, a hedge, a tick.
+_QUALIFIERS = frozenset("EBRQfXZdD?AKJ[]*ngmr")
+# The kinds of frame that can bind someone to work.
+_BINDING = ("one will", "some will", "one M", "asked", "listed", "one C")
 
 
 @cache
@@ -48,40 +58,53 @@ def word_classes() -> dict[str, str]:
     return {word: name[0] for name, words in groups.items() for word in words.split()} | _MARKS
 
 
-def sentences(text: str) -> list[str]:
-    """The parts of a line that are scored on their own; at least one."""
-    parts = []
-    for sentence in _SENTENCE_END.split(text):
-        if sentence.count(" ") < LONGEST_SENTENCE:
-            parts.append(sentence)
-            continue
-        words = sentence.split()
-        step = LONGEST_SENTENCE // 3
-        parts += [" ".join(words[start : start + 2 * step]) for start in range(0, len(words) - step, step)]
-    return parts or [text]
-
-
 def features(sentence: str) -> set[str]:
+    """Words and word pairs, then by prefix: # sizes, = runs of classes, > frames, ! what is promised."""
     words, shape = _words_and_shape(sentence)
-    content = min(shape.count("x") + shape.count("A") + shape.count("N"), 5)
-    found = {f"#content{content}", f"#length{len(words).bit_length()}", *words}
-    found.update(map(" ".join, pairwise(words)))
-    edged = f"^{shape}$"
-    found.update(["=" + edged[start : start + 2] for start in range(len(shape) + 1)])
-    found.update(["=" + edged[start : start + 3] for start in range(len(shape))])
     classes = set(shape)
-    found.update(["=" + letter for letter in classes])
+    edged = f"^{shape}$"
+    found = {
+        f"#content{min(_content(shape), 5)}",
+        f"#length{len(words).bit_length()}",
+        *words,
+        *map(" ".join, pairwise(words)),
+        *map("=".__add__, classes),
+        *map("".join, zip(repeat("="), edged, edged[1:], strict=False)),
+        *map("".join, zip(repeat("="), edged, edged[1:], edged[2:], strict=False)),
+    }
+    binding = False
     for frame in _FRAME.finditer(shape):
-        kind = _kind(frame)
-        rest = shape[frame.end() :]
-        told = min(rest.count("x") + rest.count("A") + rest.count("N"), 3)
-        found.update((f">{frame[0]}", f">{kind}", f">{kind} object{told}", f">{kind} next{rest[:1]}"))
-        found.update([f">{kind}+{letter}" for letter in classes.intersection("EBRQfXZdD?AKJ[]*n")])
-        found.add(f">{kind} after{shape[frame.start() - 1 : frame.start()]}")
+        before, verb, rest = shape[: frame.start()], frame["verb"], shape[frame.end() :]
+        kind = _kind(frame, before)
+        told = f"object{min(_content(rest[:8]), 3)}"
+        found.update((f">{frame[0]}", f">{kind}", f">{kind} {told}", f">{kind} next{rest[:1]}"))
+        found.add(f">{kind} after{before[-1:]}")
+        found.update([f">{kind}+{letter}" for letter in classes & _QUALIFIERS])
+        if kind.startswith(_BINDING):
+            binding = True
+            found.update(
+                (f"!{verb}", f"!{told}", f"!{verb} {told}", f"!{verb}{rest[:1]}", f"!{verb}{rest[:2]}")
+            )
+            found.update((f"!verb {words[frame.end() - 1]}", f"!lead{len(before).bit_length()}"))
+            found.update(map("!before ".__add__, before[-5:]))
+            found.update(map("!then ".__add__, [*rest[:8], *words[frame.end() : frame.end() + 5]]))
+    if not binding:
+        found.add("!none")
+    elif _WHOLE.fullmatch(sentence) and _FILLERS.isdisjoint(sentence.lower().replace(",", "").split()):
+        found.add("!whole")
     return found
 
 
-def _kind(frame: re.Match[str]) -> str:
+def damping(found: set[str]) -> float:
+    """Keeps a long sentence from scoring high merely by having many words."""
+    return math.sqrt(PLAIN_SENTENCE / max(len(found), PLAIN_SENTENCE))
+
+
+def _content(shape: str) -> int:
+    return shape.count("x") + shape.count("A") + shape.count("N")
+
+
+def _kind(frame: re.Match[str], before: str) -> str:
     """A frame in coarse terms, so that rare wordings share what common ones learnt."""
     who, force, verb = frame["who"], frame["force"], frame["verb"]
     if "X" in force:
@@ -92,7 +115,7 @@ def _kind(frame: re.Match[str]) -> str:
         return f"asked {verb}"
     if who in ("", "L", "Lo"):
         # Speech is full of fragments that begin with a verb. After a bullet or a box, it is an order.
-        listed = frame.string[frame.start() - 1 : frame.start()] in ("[", "*", ":")
+        listed = before.endswith(("[", "*", ":"))
         return f"{'listed' if listed else 'order'}{who}{force[-1:]} {verb}"
     person = "one" if who in ("I", "Y", "N", "H") else "some"
     if "F" in force or who + force in ("NT", "N:", "NbT"):
@@ -101,23 +124,38 @@ def _kind(frame: re.Match[str]) -> str:
 
 
 def _words_and_shape(sentence: str) -> tuple[list[str], str]:
-    """The words without fillers, stutters or short forms, and the class of each that has one."""
-    classes = word_classes()
+    """The words without fillers, stutters or short forms, and the class of each."""
     words: list[str] = []
     shape: list[str] = []
-    previous = ""
-    for written in _WORD.findall(sentence.lstrip().replace("’", "'")):
-        lower = written.lower()
-        if lower == previous or lower in _FILLERS:
-            continue
-        for word in _spelt_out(lower) if "'" in lower or lower in _SHORT_FORMS else (lower,):
-            if word == "to" and previous in _BEFORE_TO:
-                shape[-1] = _BEFORE_TO[previous]
-            else:
-                shape.append(classes.get(word) or _guessed_class(written))
-            words.append(word)
-            previous = word
-    return words, _tidied("".join(shape))
+    last = last_letter = ""
+    for written in _WORD.findall(_ASIDE.sub("", sentence.lstrip().replace("’", "'"))):
+        for word, letter in _read(written):
+            if word == last:
+                continue
+            if word == "to" and last in _BEFORE_TO:
+                letter = _BEFORE_TO[last]
+                if last_letter != "-":
+                    del words[-1], shape[-1]
+            elif letter in "Vvs" and shape and shape[-1] == "a":
+                # After an article, a verb's spelling is a noun: "the review".
+                letter = "A"
+            elif letter == "N" == last_letter:
+                continue
+            last, last_letter = word, letter
+            if letter != "-":
+                words.append(word)
+                shape.append(letter)
+    return words, "".join(shape)
+
+
+@lru_cache(maxsize=50_000)
+def _read(written: str) -> tuple[tuple[str, str], ...]:
+    """The words that one written word stands for, each with its class."""
+    classes = word_classes()
+    lower = written.lower()
+    if lower in _FILLERS:
+        return ()
+    return tuple((word, classes.get(word) or _guessed_class(written)) for word in _spelt_out(lower))
 
 
 def _spelt_out(word: str) -> tuple[str, ...]:
@@ -136,13 +174,6 @@ def _guessed_class(written: str) -> str:
         return "N"
     if len(written) < 3:
         return "-"
+    if written.startswith("re") and word_classes().get(written[2:]) in ("V", "v"):
+        return "V"
     return "e" if written.endswith("ed") else "x"
-
-
-# After an article or a preposition, a verb's spelling is a noun: "the review", "for release".
-_NOUN = re.compile(r"(?<=a)[Vvs]|(?<=ax)[Vv]")
-_FULL_NAME = re.compile(r"N(?:c?N)+")
-
-
-def _tidied(shape: str) -> str:
-    return _FULL_NAME.sub("N", _NOUN.sub("A", shape.replace("-", "")))

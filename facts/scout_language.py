@@ -21,6 +21,9 @@ def foreign_lines(lines: Sequence[Line]) -> list[bool]:
     """
     verdicts = {text: _is_foreign(text) for text in {line.text for line in lines}}
     own = [verdicts[line.text] for line in lines]
+    if False not in own:
+        # With no sign of English anywhere, hiding the text would be a guess.
+        return [True] * len(lines)
     before, after = _carried(own), _carried(own[::-1])[::-1]
     return [True in sides and False not in sides for sides in zip(before, after, strict=True)]
 
@@ -38,16 +41,16 @@ def _is_foreign(text: str) -> bool | None:
     english, foreign = _vocabularies()
     if "`" in text or "/" in text or "@" in text:
         text = _LINK_OR_CODE.sub(" ", text)
-    words = _LETTERS.findall(text)
+    words = set(_LETTERS.findall(text))
     known = sum(map(english.__contains__, map(str.lower, words)))
     if 2 * known > len(words):
         return False if known > 1 else None
     if 2 * sum(len(word) for word in words if word[0] >= _FIRST_NON_LATIN) > sum(map(len, words)):
         return True
     telling = sum(word.lower() in foreign or (word.islower() and not word.isascii()) for word in words)
-    # Capitalised words may be names, and single letters belong to every language.
-    unknown = sum(len(word) > 1 and word.islower() and word not in english for word in words)
-    if (telling > known and unknown > 1) or unknown > 3 + 3 * known:
+    # Capitalised words may be names, and very short ones belong to every language.
+    unknown = sum(len(word) > 2 and word.islower() and word not in english for word in words)
+    if (telling > known and unknown > 1) or unknown > 2 + 3 * known:
         return True
     return False if known > 1 + telling else None
 

@@ -18,17 +18,21 @@ from benchmarks import meetings
 from benchmarks.meetings import Meeting
 from facts import scout
 from facts.scout import Target, Weights
-from facts.scout_features import WEIGHTS, features, sentences
+from facts.scout_features import WEIGHTS, damping, features
+from facts.scout_sentences import cut, read_sentences
 from training import examples
 
 LABELS = Path(__file__).with_name("labels")
 FOLDS = 5
 MOST_FEATURES = 12_000
 # Scikit-learn's C: lower is smoother.
-FREEDOM = {"actions": 0.05, "tasks": 0.1, "decisions": 0.03}
+FREEDOM = {"actions": 0.05, "tasks": 0.15, "decisions": 0.03}
+# Runs of classes and frames overlap a lot, so they are held back more. By a feature's first character.
+SCALE = {"=": 0.5, ">": 0.7}
 # Weights, against 1 for a meeting line that nobody marked.
 MARKED_WEIGHT = 4.0
-EXAMPLE_WEIGHT = 8.0
+EXAMPLE_WEIGHT = 7.5
+WANTED_EXAMPLE_WEIGHT = 35.0
 MAIL_WEIGHT = 0.2
 
 
@@ -59,10 +63,9 @@ def train(target: Target, training: Sequence[Meeting]) -> tuple[Weights, dict[st
     rows = [row for meeting in training for row in meeting_rows(target, meeting)] + list(other_rows(target))
     teams = sorted({meeting.team for meeting in training})
     folds = [teams[start::FOLDS] for start in range(FOLDS)]
-    final, *partial = fit_sentences(rows, FREEDOM[target], [[], *folds])
+    final, *partial = fit_sentences(target, rows, [[], *folds])
     unseen = {team: weights for fold, weights in zip(folds, partial, strict=True) for team in fold}
-    # Whether a line states a task does not depend on where it stands.
-    context = [] if target == "tasks" else fit_context(target, training, unseen)
+    context = fit_context(target, training, unseen)
     scores = {}
     for meeting in training:
         ranked = scout.rank_with(replace(unseen[meeting.team], context=context), meeting.lines)
@@ -72,21 +75,24 @@ def train(target: Target, training: Sequence[Meeting]) -> tuple[Weights, dict[st
     return replace(final, context=context), scores
 
 
-def fit_sentences(rows: list[Row], freedom: float, left_out: list[list[str]]) -> list[Weights]:
+def fit_sentences(target: Target, rows: list[Row], left_out: list[list[str]]) -> list[Weights]:
     """One sentence ranker for each list of teams to leave out."""
-    vectorizer = CountVectorizer(analyzer=features, min_df=3, dtype=float)
-    table = vectorizer.fit_transform([row.text for row in rows])
+    seen = [features(row.text) for row in rows]
+    vectorizer = CountVectorizer(analyzer=sorted, min_df=3, dtype=float)
+    table = vectorizer.fit_transform(seen)
     names = vectorizer.get_feature_names_out()
+    scale = np.array([SCALE.get(name[0], 1.0) for name in names])
+    table = table.multiply(scale).multiply([[damping(found)] for found in seen]).tocsr()
     _, positive, weight, team = map(np.array, zip(*rows, strict=True))
     fitted = []
     for teams in left_out:
         used = ~np.isin(team, teams)
-        model = LogisticRegression(C=freedom, solver="liblinear", intercept_scaling=10, tol=1e-3)
+        model = LogisticRegression(C=FREEDOM[target], solver="liblinear", intercept_scaling=10, tol=1e-3)
         model.fit(table[used], positive[used], sample_weight=weight[used])
-        found = model.coef_[0]
+        found = model.coef_[0] * scale
         kept = sorted(np.argsort(-np.abs(found))[:MOST_FEATURES])
         sentence = {names[index]: round(float(found[index]), 3) for index in kept}
-        fitted.append(Weights(round(float(model.intercept_[0]), 3), sentence, context=[]))
+        fitted.append(Weights(target, round(float(model.intercept_[0]), 3), sentence, context=[]))
     return fitted
 
 
@@ -94,9 +100,8 @@ def fit_context(target: Target, training: Sequence[Meeting], unseen: dict[str, W
     """How far a sentence's surroundings should shift its odds."""
     table, positive, weight = [], [], []
     for meeting in training:
-        _, texts = scout.split(meeting.lines)
         rows = list(meeting_rows(target, meeting))
-        table += scout.surroundings(scout.sentence_odds(unseen[meeting.team], texts))
+        table += scout.surroundings(scout.sentence_odds(unseen[meeting.team], read_sentences(meeting.lines)))
         positive += [row.positive for row in rows]
         weight += [row.weight for row in rows]
     found = LogisticRegression(fit_intercept=False, max_iter=500).fit(table, positive, weight).coef_[0]
@@ -109,7 +114,7 @@ def meeting_rows(target: Target, meeting: Meeting) -> Iterator[Row]:
     """A row for each sentence. A line's mark goes to its longest sentence."""
     marks = _marks(target, meeting)
     for line in meeting.lines:
-        parts = sentences(line.text)
+        parts = cut(line.text)
         positive, weight = marks.get(line.number, (False, 1.0))
         if target == "decisions" and not meeting.decisions:
             # Nobody marked the decisions here, so an unmarked line is weak evidence.
@@ -127,7 +132,7 @@ def _marks(target: Target, meeting: Meeting) -> dict[int, tuple[bool, float]]:
     label_of = {number: label for label, numbers in labels.items() for number in numbers}
     gold = {number for item in meeting.actions for number in item}
     if target == "tasks":
-        worth = {"task": (True, MARKED_WEIGHT), "vague": (False, 0.7), "none": (False, 2.0)}
+        worth = {"task": (True, MARKED_WEIGHT), "vague": (True, 0.25), "none": (False, 2.0)}
         return dict.fromkeys(gold, (False, 0.3)) | {n: worth[label] for n, label in label_of.items()}
     worth = {"task": (True, MARKED_WEIGHT / 2), "vague": (True, 0.5), "none": (False, 1.5)}
     marks = {number: worth[label] for number, label in label_of.items()}
@@ -140,10 +145,12 @@ def _marks(target: Target, meeting: Meeting) -> dict[int, tuple[bool, float]]:
 def other_rows(target: Target) -> Iterator[Row]:
     """The project's own examples, and the e-mail sentences."""
     wanted = {"actions": ("task", "vague"), "tasks": ("task",), "decisions": ("decision",)}[target]
-    own = examples.filled("tasks") + examples.filled("spoken")
+    own = examples.filled("tasks") + examples.filled("spoken") + examples.filled("rambling")
     # A decision may well set a task, so only the decision ranker learns from decisions.
     for label, text, share in own + (examples.filled("decisions") if target == "decisions" else []):
-        yield Row(text, label in wanted, share * EXAMPLE_WEIGHT * (3 if share < 1 else 1))
+        yield Row(
+            text, label in wanted, share * (WANTED_EXAMPLE_WEIGHT if label in wanted else EXAMPLE_WEIGHT)
+        )
     for text, actionable in _mail():
         # Many requests are advertisements or small talk, which are no tasks.
         if target == "actions" or not actionable:
