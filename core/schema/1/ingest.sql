@@ -1,0 +1,29 @@
+-- One row a file of the inbox. state: noted, link (only an address), skipped (empty, generated or a copy)
+-- or waiting. `digest` is the JSON that index and topic pages are made from; `listed` says they have it.
+CREATE TABLE ingest_sources (
+    id INTEGER PRIMARY KEY,
+    path BLOB NOT NULL UNIQUE,
+    signature TEXT NOT NULL DEFAULT '',
+    sha256 TEXT NOT NULL DEFAULT '',
+    state TEXT NOT NULL DEFAULT 'waiting',
+    failures INTEGER NOT NULL DEFAULT 0,
+    tried REAL NOT NULL DEFAULT 0,
+    digest TEXT,
+    listed INTEGER NOT NULL DEFAULT 1
+);
+CREATE INDEX ingest_sources_by_content ON ingest_sources (sha256);
+
+-- The checked summary of each part, keyed by the part's text, so that no part is paid for twice.
+CREATE TABLE ingest_parts (
+    source INTEGER NOT NULL REFERENCES ingest_sources ON DELETE CASCADE,
+    sha256 TEXT NOT NULL,
+    gist TEXT NOT NULL,
+    PRIMARY KEY (source, sha256)
+);
+
+-- Where each note, topic page and index is, relative to the vault, and the hash of its latest text.
+CREATE TABLE ingest_pages (
+    key TEXT PRIMARY KEY,
+    path TEXT NOT NULL,
+    sha256 TEXT NOT NULL DEFAULT ''
+);

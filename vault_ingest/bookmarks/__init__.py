@@ -1,0 +1,1 @@
+"""Turns new bookmarks into inbox notes."""
