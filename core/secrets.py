@@ -30,8 +30,11 @@ _PLACEHOLDER = (
 )
 # A password may begin with a sign that also begins a variable or a path.
 _ODD_PASSWORD = r"[$%*&~](?=[^\s({/]*\d)(?=[^\s({/]*[a-z])[^\s({/$%_]{7,}"
-_CODE = r"[A-Za-z_][\w.]*[(\[].*|[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|\w+://.*"
-_WORDS = r"[A-Za-z]+(?:[-_/'’ ][A-Za-z]+)*"
+_CODE = (
+    r"[A-Za-z_][\w.]*[(\[].*|[A-Za-z_.]+[),].*|_[A-Za-z_]+"
+    r"|[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|\w+://.*"
+)
+_WORDS = r"[A-Za-z]+(?:[-_/'’ ]+[A-Za-z]+)*"
 _MEASURE = r"(?i)\d{1,3}[-+]?[a-z-]*|[\d.]+[-/:.][\d/:.-]+|(?:sha|md|base|aes|utf|argon|pbkdf)-?\d+[a-z-]*"
 
 

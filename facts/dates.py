@@ -20,7 +20,8 @@ _DEADLINE = (
 _SCHEDULED = rf"(?i)\b(?:on|for|to) {_TIME}$"
 _NO_DEADLINE = (
     r"(?i)\b(?:from|since|after|about|of|every|each|dated|not(?: by| on)?|(?<!later )than"
-    r"|(?:can['’]t|cannot|won['’]t) (?:do|make)(?: it)?(?: by| on)?|(?:was|were)(?: due(?: on| by)?)?) (?:the )?$"
+    r"|(?:can['’]t|cannot|won['’]t) (?:do|make)(?: it)?(?: by| on)?"
+    r"|(?:was|were)(?: due(?: on| by)?)?) (?:the )?$"
 )
 _PAST = (
     r"(?i)\b(?:was|were|had|did|said|sent|met|discussed|agreed|talked|spoke|mentioned|promised|raised|asked"

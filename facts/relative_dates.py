@@ -150,7 +150,10 @@ def _day_of_month(match: Match, today: dt.date) -> list[dt.date]:
 
 
 _PART = r"(?P<part>end|start|beginning|middle|early|mid)(?: of |[- ])"
-_PERIOD = rf"\b(?:{_PART})?(?!(?<=the )last)(?:(?P<which>this|next|last|the) )?(?P<unit>weekend|week|month|quarter|year)\b"
+_PERIOD = (
+    rf"\b(?:{_PART})?(?!(?<=the )last)"
+    r"(?:(?P<which>this|next|last|the) )?(?P<unit>weekend|week|month|quarter|year)\b"
+)
 
 # Where two overlap, the one that starts first wins, and then the longer.
 PHRASES: tuple[tuple[str, Callable[[Match, dt.date], list[dt.date]]], ...] = (

@@ -18,7 +18,7 @@ _MAX_PAUSE_SECONDS = 2.5
 _TIME = r"(?:\d{1,3}:)?\d{1,3}:\d\d?(?:[.,]\d{1,6})?"
 _TIMING = re.compile(rf"\s*+({_TIME})\s*+(?:-->|[–—]>)\s*+({_TIME})")
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,100})?\s([^<>]{1,100})>")
-_MARKUP = re.compile(r"</?(?:[vcibu]|ruby|rt|lang|font|\d[\d:.]*+)(?:[ .][^<>]{0,200})?>|\{\\an\d\}")
+_MARKUP = re.compile(r"</?(?:[vcibu]|ruby|rt|lang|font|\d[\d:.]*+)(?:[\s.][^<>]{0,200})?>|\{\\an\d\}")
 _WHISPER_SPEAKER = re.compile(r"[\[(](speaker[ _]?\w{1,3})[\])]:? ", re.IGNORECASE)
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 

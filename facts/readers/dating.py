@@ -1,5 +1,6 @@
 """The day a source is from, and the day of each entry in a running log."""
 
+import contextlib
 import datetime as dt
 import re
 from collections.abc import Iterator
@@ -157,6 +158,10 @@ def _name_clues(name: str, saved: dt.date) -> Iterator[_Clue]:
     """Names have spellings that prose does not: GMT20270104-150000, 2027_01_04, sync-4-jan-2027."""
     if not re.search(r"\d", name):
         return
+    if zoom := re.search(r"GMT(20\d{6})-(\d{6})", name):
+        # An evening meeting in America is already the next day in GMT.
+        with contextlib.suppress(ValueError):
+            name = str(dt.datetime.fromisoformat(f"{zoom[1]}T{zoom[2]}Z").astimezone().date())
     name = re.sub(r"(?<!\d)(20\d\d)[_ ]?(\d\d)[_ ]?(\d\d)(?=\d{4}(?:\d\d)?(?!\d)|\D|$)", r" \1-\2-\3 ", name)
     name = re.sub(r"(?<!\d)(\d\d?)_(\d\d?)_(20\d\d)", r"\1-\2-\3", name)
     yield from _first_date(re.sub(r"_|(?<=[A-Za-z])[-.]|-(?=[A-Za-z])", " ", name), saved)

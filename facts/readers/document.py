@@ -11,7 +11,11 @@ from facts.source import Kind, Line, UnreadableSource
 MAX_TEXT_BYTES = 20_000_000
 MAX_LINES = 500_000
 
+# Whisper colours its output, and people save it with a redirect.
+_COLOUR_CODE = re.compile(rb"\x1b\[[\d;]{0,20}m")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+•◦▪●–#|]|\d{1,3}[.)])\s|\s*[A-Z][\w .'’-]{0,30}:\s")
+
+_TURN_HEADER = re.compile(r"[A-Z][\w .'’-]{0,40} \d\d?:\d\d(?::\d\d)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +33,10 @@ class Document:
 def text_of(data: bytes) -> str:
     if len(data) > MAX_TEXT_BYTES:
         raise too_much_text()
-    text = decode(data)
+    text = decode(_COLOUR_CODE.sub(b"", data))
     if text is None:
         raise UnreadableSource("is binary, not text. Export it as text, or move it out of the sources.")
-    return text
+    return text.replace("\0", "")
 
 
 def too_much_text() -> UnreadableSource:
@@ -64,8 +68,9 @@ def unwrap(rows: Iterable[str]) -> list[str]:
 
 
 def _continues(previous: str, row: str) -> bool:
-    if _LIST_ITEM.match(row) or previous.endswith((".", "!", "?", ":")):
+    if _LIST_ITEM.match(row) or _TURN_HEADER.fullmatch(row) or previous.endswith((".", "!", "?", ":")):
         return False
     # A row was full if the next word would have run past the narrowest usual margin.
-    was_full = len(previous) + len(row.split(maxsplit=1)[0]) >= 64
+    # One far past the widest was never wrapped.
+    was_full = len(previous) + len(row.split(maxsplit=1)[0]) >= 64 and len(previous) <= 130
     return was_full or (row[0].islower() and len(previous) >= 25)

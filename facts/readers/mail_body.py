@@ -5,8 +5,7 @@ from email.message import EmailMessage
 from typing import NamedTuple
 
 from core.secrets import mask
-from core.text import decode
-from facts.readers.document import rows_of, unwrap
+from facts.readers.document import rows_of, text_of, unwrap
 
 _ATTRIBUTION = re.compile(
     r"(?:On|Am|Le|El|Il|Op|Em) (?=.*\d).{5,250}"
@@ -47,7 +46,7 @@ def body_rows(message: EmailMessage) -> list[str]:
     elif str(part.get_param("format")).lower() == "flowed":
         joint = "" if str(part.get_param("delsp")).lower() == "yes" else " "
         text = _unflow(rows_of(text), joint)
-    return [row.strip() for row in rows_of(mask(text))]
+    return [" ".join(row.split()) for row in rows_of(mask(text.replace("\0", "")))]
 
 
 def own_paragraphs(rows: list[str]) -> list[str]:
@@ -83,11 +82,12 @@ def forwarded(rows: list[str]) -> Forwarded | None:
 
 
 def _decode(payload: bytes, charset: str | None) -> str:
+    # Mail programs often state no charset, or these two whatever they send.
+    trusted = None if charset in ("iso-8859-1", "windows-1252") else charset
     try:
-        return payload.decode(charset or "ascii")
+        return payload.decode(trusted or "ascii")
     except (LookupError, ValueError):
-        # Mail programs often state no charset, or a wrong one.
-        return decode(payload) or ""
+        return text_of(payload)
 
 
 def _html_text(text: str) -> str:

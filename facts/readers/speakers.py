@@ -1,6 +1,7 @@
 """Who says each line of a text: "Dana: ...", "[00:04] **Dana:** ...", or under "Dana Reyes  0:04"."""
 
 import re
+import unicodedata
 from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from facts.source import Kind, Line
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?"
 _TIME = rf"{_CLOCK}(?:[.,]\d{{1,3}})?(?: ?[AaPp][Mm]\b)?"
 _STAMP = rf"[\[(]?(?:[\d/.-]{{6,10}},? )?{_TIME}(?: ?(?:-->|-|–) ?{_TIME})?[\])]?"
-_NAME = r"[^\W\d_][\w.,'’@ \xa0-]{0,48}?"
+_NAME = r"[^\W\d_][\w.,'’@ \xa0\u0300-\u036f-]{0,48}?"
 _ASIDE = r"(?: \([^()\d]{1,40}\)| \[[^\[\]\d]{1,20}\]| \| [\w &]{1,30}?)?"
 _LABEL = re.compile(
     rf"\s*+(?P<bullet>[-*+•>]\s+)?(?:\*\*|__)?(?:(?P<before>{_STAMP})(?:\*\*)?\s++(?:[-–] )?(?:From +)?)?"
@@ -75,7 +76,7 @@ def label_of(row: str) -> Label | None:
 
 
 def tidy_name(name: str) -> str:
-    return " ".join(name.split())
+    return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 def clock(stamp: str) -> str:

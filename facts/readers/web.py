@@ -1,5 +1,7 @@
 """The main text of a web page, without its menus and footers."""
 
+import warnings
+
 from core.secrets import mask
 from facts.readers.document import Document, rows_of, text_of
 from facts.readers.markup import parse_html, plain_rows
@@ -25,7 +27,8 @@ def read(data: bytes) -> Document:
     main = None
     # A page with nothing round its text, such as exported minutes, could only lose by sifting.
     if has_surroundings and text.count("<") <= _MAX_TAGS_TO_SIFT:
-        import trafilatura
+        with warnings.catch_warnings(action="ignore"):  # About proxies, which reading a file does not use.
+            import trafilatura
 
         main = trafilatura.extract(text, output_format="markdown", include_comments=False, favor_recall=True)
     rows = rows_of(mask(main or "\n".join(plain_rows(page))))

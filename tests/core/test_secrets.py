@@ -50,6 +50,7 @@ HARMLESS = [
     "Send the password to dana@example.com",
     "Password: required",
     "password: str",
+    "connect(token=token).close()",
     'password = os.environ["DB_PASSWORD"]',
     "password = settings.db_password",
     "token = get_token2(user)",

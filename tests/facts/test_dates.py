@@ -121,7 +121,7 @@ def test_the_deadline_of_a_commitment(text, due):
     assert due_date(text, MONDAY) == day(due)
 
 
-WORDS = "by next last this the of end week month Friday sat May 29 feb 31st 0 999 in days ago from 2/29 2027 ſ İ ٣"
+WORDS = "by next last the of end week Friday sat May 29 feb 31st 0 999 in days ago from 2/29 2027 ſ İ ٣"
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

@@ -144,6 +144,13 @@ def test_a_pdf_that_cannot_be_read_says_why(tmp_path, pages, password, cause):
         read_source(write_pdf(tmp_path / "a.pdf", pages, password))
 
 
+def test_a_pdf_that_takes_too_long_is_given_up(tmp_path, monkeypatch):
+    monkeypatch.setattr("facts.readers.pdf.MAX_SECONDS", -1)
+
+    with pytest.raises(UnreadableSource, match="takes more than"):
+        read_source(write_pdf(tmp_path / "a.pdf", [["a"]]))
+
+
 def test_a_web_page_gives_its_main_text(tmp_path):
     story = "We moved the build to one machine, and it now takes four minutes. " * 5
     page = f"<title>Builds</title><div class=menu><a href=/>Home</a></div><article><p>{story}</p></article>"
@@ -155,7 +162,8 @@ def test_a_web_page_gives_its_main_text(tmp_path):
 
 
 def test_exported_minutes_lose_nothing(tmp_path):
-    page = "<h1>Sync</h1><script>x</script><ul><li>\n<p>Call\n<b>Omar</b></ul><table><tr><td>Dana<td><p>Send</table>"
+    page = "<h1>Sync</h1><script>x</script><ul><li>\n<p>Call\n<b>Omar</b></ul>"
+    page += "<table><tr><td>Dana<td><p>Send</table>"
 
     assert [text for _, _, text in said(tmp_path / "a.htm", page)] == [
         "# Sync",

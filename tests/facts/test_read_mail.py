@@ -49,6 +49,15 @@ def test_a_mail_has_speaker_addressee_and_the_senders_day(read, encoding):
     assert (source.kind, source.title, line.date) == ("mail", "Budget", dt.date(2027, 1, 4))
 
 
+@pytest.mark.parametrize(
+    ("stated", "used"), [("iso-8859-1", "utf-8"), ("utf-8", "cp1252"), ("nonsense", "utf-8")]
+)
+def test_a_wrongly_stated_charset_does_no_harm(read, stated, used):
+    text = mail("I’ll call José.", Content_Type=f"text/plain; charset={stated}")
+
+    assert texts(read(text, encoding=used)) == ["I’ll call José."]
+
+
 def test_several_recipients_are_no_addressee(read):
     assert read(mail("Hi", To="a@example.com, b@example.com")).lines[0].addressee == ""
 

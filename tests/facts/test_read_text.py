@@ -129,7 +129,7 @@ def test_a_diary_or_a_list_is_no_transcript(read, text):
         ("2027-01-04.md", "Date: 01/04/2027"),
         ("2027-01-04.md", "# Plan\n\n## 2027-03-01\nLaunch\n## 2027-04-01\nParty"),
         ("2027-01-04.md", "# Launch plan for 1 March 2027\nText"),
-        ("GMT20270104-150000_Recording.transcript.txt", "Hi"),
+        ("GMT20270104-103000_Recording.transcript.txt", "Hi"),
         ("sync_2027_01_04.txt", "Hi"),
         ("sync-4-jan-2027.txt", "Hi"),
         ("Talk to Omar 2027-01-04.txt", "Hi"),
@@ -190,6 +190,10 @@ def test_secrets_are_masked_in_text_and_title(read):
 
     assert secret not in repr(source)
     assert source.lines[-1].number == 5
+
+
+def test_colour_codes_and_decomposed_accents_do_not_hide_a_speaker(read):
+    assert said(read("\x1b[32mZoe\u0308: Hello\x1b[0m")) == [(1, "Zoë", "Hello")]
 
 
 def test_text_with_an_unknown_suffix_is_read(read):
