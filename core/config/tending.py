@@ -1,11 +1,34 @@
 """The `garden` and `autocommit` sections."""
 
-from core.config.fields import Section
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator
+
+from core.config.fields import Names, Section, listed
+
+ProblemKind = Literal[
+    "broken-link",
+    "broken-embed",
+    "broken-heading",
+    "broken-block",
+    "ambiguous-link",
+    "bad-frontmatter",
+    "sync-conflict",
+    "unreadable",
+    "duplicate",
+    "empty",
+    "orphan",
+    "unused-attachment",
+]
 
 
 class GardenConfig(Section):
-    pass
+    # Patterns for the notes whose problems are left out, and for the link targets that may be missing.
+    ignore: Names = []
+    ignore_targets: Names = []
+    ignore_kinds: Annotated[list[ProblemKind], BeforeValidator(listed)] = []
 
 
 class AutocommitConfig(Section):
-    pass
+    # Folders that other jobs fill, from the root of the vault.
+    include: Names = []

@@ -1,0 +1,113 @@
+"""The git repository that holds the vault, and whether a commit may be made in it now."""
+
+import os
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from core import clock
+from core.errors import Failed
+from core.fact import Fact
+from core.git import GitError, git
+from core.wording import shorten
+from facts.notes import obsidian_settings
+
+# A file in the git folder, and what it shows to be under way.
+UNFINISHED = {
+    "rebase-merge": "a rebase",
+    "rebase-apply": "a rebase",
+    "MERGE_HEAD": "a merge",
+    "SQUASH_MSG": "a squash merge",
+    "CHERRY_PICK_HEAD": "a cherry-pick",
+    "REVERT_HEAD": "a revert",
+    "BISECT_LOG": "a bisect",
+}
+NOT_UNDER_GIT = "The vault is not under git, so nothing is committed. Run `git init` in it to keep a history"
+
+
+@dataclass(frozen=True)
+class Repository:
+    top: Path
+    git_folder: Path
+    # The vault's path from the top: "" or "notes/".
+    prefix: str
+
+    def branch(self) -> str:
+        """The branch checked out, even one with no commits yet; empty if HEAD is detached."""
+        return git(self.top, "symbolic-ref", "--quiet", "--short", "HEAD", check=False).text.strip()
+
+    def obstacle(self, patience: float = 0) -> str:
+        """Why a commit has to wait, with the fix; empty if it need not. A lock gets `patience` seconds."""
+        for name, work in UNFINISHED.items():
+            if (self.git_folder / name).exists():
+                return f"{work} is under way in {self.top}. Finish or abort it"
+        if not self.branch():
+            return f"HEAD is detached in {self.top}. Switch to a branch"
+        lock = self.git_folder / "index.lock"
+        give_up = time.monotonic() + patience
+        while lock.exists() and time.monotonic() < give_up:
+            time.sleep(0.1)
+        try:
+            since = clock.local(lock.stat().st_mtime)
+        except FileNotFoundError:
+            return ""
+        return f"git has been locked since {since:%Y-%m-%d %H:%M}. If no git is running, delete {lock}"
+
+
+def find(vault: Path) -> Repository | None:
+    """Return the vault's repository, which may start above it. Raises GitError if git cannot use it."""
+    real = vault.resolve()
+    # Looked for first, so that a person who does not use git need not install it.
+    if not any((folder / ".git").exists() for folder in (real, *real.parents)):
+        return None
+    try:
+        top, git_folder = (_ask(real, option) for option in ("--show-toplevel", "--absolute-git-dir"))
+    except GitError as error:
+        if "not a git repository" in str(error) and not (real / ".git").exists():
+            return None
+        raise
+    prefix = _ask(real, "--show-prefix")
+    # A repository of dotfiles is often public, and the vault is in it only by accident.
+    if prefix and Path(top) == Path.home().resolve() and not git(real, "ls-files", limit=1).out:
+        return None
+    return Repository(Path(top), Path(git_folder), prefix)
+
+
+def _ask(folder: Path, option: str) -> str:
+    return os.fsdecode(git(folder, "rev-parse", option).out).removesuffix("\n")
+
+
+def refusal(error: GitError) -> Failed:
+    return Failed(f"Git cannot be used in the vault: {shorten(str(error), 400)}")
+
+
+def git_facts(vault: Path) -> list[Fact]:
+    """For `doctor`: the state of the vault's git, and whether obsidian-git would publish our commits."""
+    try:
+        repository = find(vault)
+        if repository is None:
+            return [Fact("vault git", "INFO", f"{NOT_UNDER_GIT}.")]
+        if obstacle := repository.obstacle():
+            state = Fact("vault git", "WARN", f"Nothing can be committed: {obstacle}.")
+        else:
+            state = Fact("vault git", "OK", f"Commits go to {repository.branch()} in {repository.top}.")
+        if _plugin_pushes(vault) and git(repository.top, "remote").out:
+            text = (
+                "The Obsidian Git plug-in pushes on a timer, and will publish the night's notes. "
+                "To keep them here, turn its push off or list their folder in .gitignore."
+            )
+            return [state, Fact("obsidian-git", "INFO", text)]
+    except GitError as error:
+        return [Fact("vault git", "FAIL", str(refusal(error)))]
+    return [state]
+
+
+def _plugin_pushes(vault: Path) -> bool:
+    settings = obsidian_settings(vault, "plugins/obsidian-git/data.json")
+    try:
+        enabled = b'"obsidian-git"' in (vault / ".obsidian/community-plugins.json").read_bytes()
+    except OSError:
+        # Settings with no list of plug-ins beside them: better a needless notice than a missed one.
+        enabled = True
+    pushes_with_commits = settings.get("autoSaveInterval") and not settings.get("disablePush")
+    return enabled and bool(pushes_with_commits or settings.get("autoPushInterval"))

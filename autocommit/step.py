@@ -1,0 +1,65 @@
+"""The `autocommit` step: commit what the pipeline wrote, and nothing of the person's."""
+
+from autocommit.changes import Selection, select
+from autocommit.commit import commit
+from autocommit.repository import NOT_UNDER_GIT, Repository, find, refusal
+from autocommit.subject import subject_for
+from autocommit.topics import body, plain_subject, topics_of
+from core.errors import Held
+from core.git import GitError
+from core.run import Run
+from core.wording import count
+from review import queue_note
+
+# An editor's plug-in holds git's lock for moments; a longer one is left to the next run.
+LOCK_PATIENCE = 3
+
+
+def autocommit(run: Run) -> str:
+    # First, so that the queue note with the person's ticks counts as the pipeline's own writing.
+    queue_note.sync(run)
+    try:
+        repository = find(run.vault.root)
+        return _commit_pending(run, repository) if repository else NOT_UNDER_GIT
+    except GitError as error:
+        if ".lock': File exists" in str(error):
+            lock = str(error).partition("Unable to create '")[2].partition("': File exists")[0]
+            raise Held(f"The commit waits: git is locked. If no git is running, delete {lock}") from None
+        raise refusal(error) from None
+
+
+def _commit_pending(run: Run, repository: Repository) -> str:
+    selection = select(run, repository)
+    for entry in selection.missing:
+        text = (
+            f"autocommit.include: `{entry}` is not a folder in {repository.top}. Give its path in the vault."
+        )
+        run.note(f"autocommit include {entry}", "WARN", text)
+    if not selection.changes:
+        return "Nothing to commit" + _left(selection)
+    _require_clear(repository, selection)
+    queue = repository.prefix + run.vault.relative(queue_note.path(run.config))
+    topics = topics_of(selection.changes, queue)
+    subject = subject_for(run, topics)
+
+    # While the model wrote, the person may have edited a file or begun a rebase.
+    selection = select(run, repository)
+    if not selection.changes:
+        return "Nothing to commit" + _left(selection)
+    _require_clear(repository, selection)
+    if (current := topics_of(selection.changes, queue)) != topics:
+        subject = plain_subject(current)
+    name = commit(repository, selection.changes, subject, body(current))
+    run.outcome.extra["commit"] = name
+    return f"Committed {count(len(selection.changes), 'file')} as {name}: {subject}" + _left(selection)
+
+
+def _require_clear(repository: Repository, selection: Selection) -> None:
+    if obstacle := repository.obstacle(LOCK_PATIENCE):
+        raise Held(f"The commit of {count(len(selection.changes), 'file')} waits: {obstacle}")
+
+
+def _left(selection: Selection) -> str:
+    parts = [f"{count(number, 'file')} {why}" for why, number in selection.left.items() if number]
+    parts += [f"`{entry}`, which is no folder of the repository" for entry in selection.missing]
+    return f". Left alone: {', '.join(parts)}" if parts else ""
