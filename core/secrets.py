@@ -171,9 +171,16 @@ def find(text: str) -> list[Secret]:
 
 def mask(text: str) -> str:
     """Replace each secret with MASK, once on each of its lines, so that line numbers hold."""
+    # A secret that runs into the next can hide it from the first search.
+    while secrets := find(text):
+        text = _replace(text, secrets)
+    return text
+
+
+def _replace(text: str, secrets: list[Secret]) -> str:
     pieces = []
     position = 0
-    for secret in find(text):
+    for secret in secrets:
         pieces.append(text[position : secret.start])
         pieces.append(re.sub(r"[^\r\n]+", MASK, text[secret.start : secret.end]))
         position = secret.end

@@ -32,7 +32,8 @@ def test_utf8_is_never_taken_for_another_encoding(text):
 
 
 @pytest.mark.parametrize(
-    "data", [bytes(range(256)) * 4, b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", gzip.compress(b"a" * 99)]
+    "data",
+    [bytes(range(256)) * 4, b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", gzip.compress(str(7**999).encode(), mtime=0)],
 )
 def test_binary_is_not_text(data):
     assert decode(data) is None
