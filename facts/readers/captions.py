@@ -1,6 +1,6 @@
 """WebVTT, SRT, and the same cues as Teams writes them in Word files.
 
-One parser reads all three. webvtt-py cannot read the times that Teams writes (0:0:2.90).
+One parser reads all three, because webvtt-py does not tell on which row a cue stands.
 """
 
 import html
