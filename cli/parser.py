@@ -15,6 +15,9 @@ def build_parser() -> argparse.ArgumentParser:
         "--config", type=Path, metavar="FILE", help="the config file (also $NIGHTLANES_CONFIG)"
     )
     common.add_argument("--json", action="store_true", help="print the result as one JSON object")
+    common.add_argument(
+        "--quiet", action="store_true", help="print nothing when work is only held (for cron)"
+    )
     parser = argparse.ArgumentParser(
         prog="nightlanes",
         description="Overnight reports from local models, with every finding checked.",
@@ -30,9 +33,20 @@ def build_parser() -> argparse.ArgumentParser:
     demo = add("demo", "cli.demo:demo", "run a whole night over a sample home, with the builtin models")
     demo.add_argument("folder", type=Path, metavar="DIR")
     add("init", "cli.init:init", "find your vault and models, and write a config")
-    add("night", "cli.night:night", "run every step once, in order")
+    night = add("night", "cli.night:night", "run every step once, in order").add_mutually_exclusive_group()
+    night.add_argument("--every-lane", action="store_true", help="also the weekly lanes that are not due")
+    night.add_argument("--catch-up", action="store_true", help="only what cron missed, and then the brief")
     add("schedule", "cli.schedule:schedule", "print, install or remove the crontab")
     add("status", "cli.status:status", "show last night at a glance")
+    record = add(
+        "record", "cli.record:record", "run another cron job, so that the brief tells of its failures"
+    )
+    record.usage = "%(prog)s NAME [--every DURATION] -- COMMAND...\n       %(prog)s NAME --forget"
+    record.add_argument("job", metavar="NAME")
+    record.add_argument(
+        "--every", metavar="DURATION", help="how often it runs, such as 24h (default: learnt)"
+    )
+    record.add_argument("--forget", action="store_true", help="stop watching this job")
 
     add("queue", "cli.queue:show", "list the open findings")
     add("approve", "cli.queue:change", "move a waiting finding onto the list").add_argument(

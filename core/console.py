@@ -8,7 +8,7 @@ from core.errors import Failed, Held, UsageError
 from core.run import EXIT_CODES, Outcome
 
 
-def conclude(name: str, command: Callable[[], Outcome], *, as_json: bool) -> int:
+def conclude(name: str, command: Callable[[], Outcome], *, as_json: bool, quiet: bool = False) -> int:
     code = None
     try:
         outcome = command()
@@ -31,8 +31,11 @@ def conclude(name: str, command: Callable[[], Outcome], *, as_json: bool) -> int
         print(json.dumps(fields | outcome.extra, default=str))
     elif outcome.text:
         print(outcome.text)
+    if "exit_code" in outcome.extra:
+        # A wrapped command has spoken for itself.
+        return int(outcome.extra["exit_code"])
     if outcome.status != "ok":
-        if code or not as_json:
+        if code or not (as_json or (quiet and outcome.status == "held")):
             print(
                 outcome.summary if code else f"{outcome.step}: {outcome.status}. {outcome.summary}",
                 file=sys.stderr,

@@ -1,0 +1,106 @@
+"""`night`: every step once, in order."""
+
+import contextlib
+import sqlite3
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from filelock import Timeout
+
+from core import due, state, steps
+from core.config import Config
+from core.config.load import load
+from core.errors import Failed, Held, UsageError
+from core.run import Outcome, Status
+from core.steps import Step
+from core.wording import count, one_line
+from core.wrapper import execute
+
+# The steps say so themselves when the state is broken, and the brief must still go out.
+STATE_ERRORS = (OSError, sqlite3.Error, Failed)
+BEST_FIRST: list[Status] = ["ok", "held", "failed"]
+
+
+def night(name: str, config_file: Path | None, every_lane: bool, catch_up: bool) -> Outcome:
+    config = load(config_file)
+    if catch_up:
+        from cli.catch_up import run_missed
+
+        return summed_up(name, run_missed(config))
+    return summed_up(name, run_night(config, every_lane=every_lane))
+
+
+def run_night(config: Config, *, every_lane: bool = False) -> list[Outcome]:
+    """Run each step once. A step that is not nightly runs if it is due or has never run."""
+    outcomes = []
+    with only_night(config):
+        resting = [] if every_lane else _resting(config)
+        chosen = [step for step in steps.night(config) if step.name not in resting]
+        for position, step in enumerate(chosen):
+            if step.name == "brief":
+                # A step whose usual time came while this night was going was not missed.
+                with contextlib.suppress(*STATE_ERRORS), opened(config) as db:
+                    due.expect_from_now(db, config, chosen[:position])
+            outcomes.append(run_step(config, step))
+    return outcomes
+
+
+def run_step(config: Config, step: Step) -> Outcome:
+    options = {flag.removeprefix("--").replace("-", "_"): True for flag in step.flags}
+    start = time.monotonic()
+    try:
+        outcome = execute(config, step, **options)
+    except UsageError as error:
+        outcome = Outcome(step.name, "failed", str(error))
+    if sys.stderr.isatty():
+        from cli.terminal import show_line
+
+        show_line(outcome.status, step.name, f"{outcome.summary} ({time.monotonic() - start:.0f} s)")
+    return outcome
+
+
+def summed_up(name: str, outcomes: list[Outcome]) -> Outcome:
+    status = max((outcome.status for outcome in outcomes), key=BEST_FIRST.index, default="ok")
+    summary = f"Ran {count(len(outcomes), 'step')}." if outcomes else "Nothing to run."
+    for outcome in outcomes:
+        if outcome.status != "ok":
+            summary += f" {outcome.step} {outcome.status}: {one_line(outcome.summary)}"
+    reports = dict.fromkeys(report for outcome in outcomes for report in outcome.reports)
+    each = [{"step": o.step, "status": o.status, "summary": o.summary} for o in outcomes]
+    return Outcome(name, status, summary, list(reports), {"steps": each})
+
+
+@contextlib.contextmanager
+def only_night(config: Config) -> Iterator[None]:
+    with contextlib.ExitStack() as stack:
+        with contextlib.suppress(*STATE_ERRORS):
+            try:
+                stack.enter_context(state.lock(config.state, "night").acquire(timeout=0))
+            except Timeout:
+                raise Held("Another night is still going.") from None
+        yield
+
+
+def opened(config: Config) -> contextlib.closing[sqlite3.Connection]:
+    return contextlib.closing(state.open_state(config.state, patience=5))
+
+
+def _resting(config: Config) -> list[str]:
+    """Name the steps that are on a day off."""
+    try:
+        with opened(config) as db:
+            last = {standing.name: standing.last for standing in due.step_standings(db, config)}
+    except STATE_ERRORS:
+        return []
+    # Today's turn counts as come, so that a night run early on Monday includes Monday's lane.
+    midnight = time.mktime((*time.localtime()[:3], 0, 0, 0, 0, 0, -1))
+    resting = []
+    for step in steps.night(config):
+        ran = last[step.name]
+        if ran and ran.status == "ok" and not due.is_nightly(step):
+            turn = min(due.last_due(step.schedule, midnight + 86399), midnight)
+            if due.has_run_since(ran, turn):
+                resting.append(step.name)
+    return resting

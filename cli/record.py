@@ -1,0 +1,110 @@
+"""`record`: runs another program's cron job, so that its failures and absences reach the brief."""
+
+import contextlib
+import sqlite3
+import sys
+import time
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from cli.night import STATE_ERRORS, opened
+from core import jobs, process, state
+from core.config.fields import Seconds
+from core.config.load import load
+from core.errors import UsageError
+from core.run import Outcome
+from core.wording import one_line
+
+# As the shell reports them.
+NOT_STARTED = 127
+SIGNALLED = 128
+# The brief looks back two weeks, and a job that runs every minute must not fill the disk.
+KEPT_SECONDS = 35 * 86400
+KEPT_RUNS = 10
+
+
+def record(
+    name: str, config_file: Path | None, job: str, every: str | None, forget: bool, words: list[str]
+) -> Outcome:
+    step = f"job {one_line(job)}"
+    if forget and not words:
+        return _forget(name, config_file, step)
+    if forget or not words or not one_line(job):
+        raise UsageError("Write it as `nightlanes record NAME [--every 24h] -- COMMAND`, or `NAME --forget`.")
+    with contextlib.ExitStack() as stack:
+        db = run_id = None
+        try:
+            config = load(config_file)
+            db = stack.enter_context(opened(config))
+            alone = not jobs.is_running(config.state, step)
+            stack.enter_context(jobs.running(config.state, step))
+            run_id = _begin(db, step, _interval(every), alone)
+        except (UsageError, *STATE_ERRORS) as error:
+            # A backup matters more than its record.
+            _warn(error)
+        code, summary = _run(words)
+        outcome = Outcome(name, "failed" if code else "ok", summary, extra={"exit_code": code})
+        if db and run_id:
+            try:
+                db.execute(
+                    "UPDATE runs SET finished = ?, status = ?, summary = ? WHERE id = ?",
+                    (time.time(), outcome.status, summary, run_id),
+                )
+            except sqlite3.Error as error:
+                _warn(error)
+    return outcome
+
+
+def _run(words: list[str]) -> tuple[int, str]:
+    # Only the program's name is kept, as its arguments may hold a password.
+    program = one_line(Path(words[0]).name)
+    try:
+        code = process.run_attached(words)
+    except process.ProcessError as error:
+        print(f"nightlanes record: {error}", file=sys.stderr)
+        return NOT_STARTED, f"{one_line(str(error))}."
+    if code < 0:
+        return SIGNALLED - code, f"{program} was stopped by signal {-code}."
+    return code, f"{program} ended with code {code}."
+
+
+def _interval(every: str | None) -> float | None:
+    if every is None:
+        return None
+    try:
+        # A bare number could be meant as hours.
+        return float(TypeAdapter(Seconds).validate_python(every))
+    except ValidationError:
+        print(
+            f"nightlanes record: --every {every} is ignored: write it like 20m, 24h or 7d.", file=sys.stderr
+        )
+        return None
+
+
+def _begin(db: sqlite3.Connection, step: str, every: float | None, alone: bool) -> int | None:
+    now = time.time()
+    with state.transaction(db):
+        if alone:
+            db.execute("UPDATE runs SET status = 'killed' WHERE step = ? AND status = 'running'", (step,))
+        db.execute(
+            """DELETE FROM runs WHERE step = ?1 AND started < ?2
+               AND id NOT IN (SELECT id FROM runs WHERE step = ?1 ORDER BY started DESC LIMIT ?3)""",
+            (step, now - KEPT_SECONDS, KEPT_RUNS),
+        )
+        db.execute("INSERT OR REPLACE INTO jobs VALUES (?, ?)", (step, every))
+        return db.execute(
+            "INSERT INTO runs (step, started, on_terminal) VALUES (?, ?, ?)", (step, now, sys.stderr.isatty())
+        ).lastrowid
+
+
+def _forget(name: str, config_file: Path | None, step: str) -> Outcome:
+    with opened(load(config_file)) as db, state.transaction(db):
+        if not db.execute("DELETE FROM jobs WHERE step = ?", (step,)).rowcount:
+            raise UsageError(f"There is no recorded {step}. `nightlanes status` lists them.")
+        db.execute("DELETE FROM runs WHERE step = ?", (step,))
+    return Outcome(name, summary=f"The {step} is no longer watched.")
+
+
+def _warn(error: Exception) -> None:
+    print(f"nightlanes record: this run is not recorded: {error}", file=sys.stderr)

@@ -1,0 +1,41 @@
+"""Whether the configured models answer. No prompt is sent, so none is loaded."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from core.config import Config
+from core.config.probes import ModelsProbe
+from core.fact import Fact
+from core.models.router import connect
+from core.models.types import About, ModelUnavailable
+from facts.probes.deadline import Task
+
+
+def look_at_models(config: Config, names: Sequence[str], seconds: float) -> dict[str, About | str]:
+    """Return what each model is, or why it cannot be used."""
+    tasks = {name: Task(partial(connect, config.models[name], seconds), seconds + 1) for name in names}
+    found: dict[str, About | str] = {}
+    for name, task in tasks.items():
+        try:
+            found[name] = task.result().about
+        except ModelUnavailable as error:
+            found[name] = str(error)
+        except TimeoutError:
+            found[name] = f"did not answer within {seconds:g} s"
+    return found
+
+
+def models(probe: ModelsProbe, config: Config) -> list[Fact]:
+    names = probe.models or list(config.models)
+    found = look_at_models(config, [name for name in names if name in config.models], probe.timeout)
+    facts = []
+    for name in names:
+        about = found.get(name)
+        label = f"{probe.name} {name}"
+        if isinstance(about, About):
+            facts.append(Fact(label, "OK", f"up: {about.identity.partition('@')[0]} on {about.server}"))
+        elif about is None:
+            facts.append(Fact(label, "UNKNOWN", f"the config has no model `{name}`"))
+        else:
+            facts.append(Fact(label, "UNKNOWN" if "did not answer within" in about else "FAIL", about))
+    return facts
