@@ -15,7 +15,7 @@ DEFAULT_QUESTION = "Does the evidence support the claim?"
 
 class Record(BaseModel):
     # Other programs' own fields survive a rewrite.
-    model_config = ConfigDict(extra="allow", defer_build=True)
+    model_config = ConfigDict(extra="allow", defer_build=True, coerce_numbers_to_str=True)
 
 
 class Evidence(Record):
@@ -23,6 +23,8 @@ class Evidence(Record):
     quote: str
     lines: tuple[int, int] | None = None
     speaker: str | None = None
+    # When it was said or written.
+    date: dt.date | None = None
     # A time or a page, for sources where a line number means nothing to a person.
     place: str | None = None
 
@@ -31,7 +33,6 @@ class ReportSource(Record):
     id: int | str
     path: str
     sha256: str | None = None
-    date: dt.date | None = None
     # Set when the text is the file as of this commit of this repository, not the file on disk.
     repository: str | None = None
     commit: str | None = None
@@ -53,8 +54,8 @@ class Finding(Record):
     detail: str | None = None
     # Vault-relative paths of notes on the same subject.
     related: list[str] = []
-    # Passed the filter; only then may a reviewer see it.
-    filtered: bool = False
+    # The id of the queue item that stands for it, which may be an earlier wording's.
+    item: str | None = None
     # The identity marks of the model that made it, so that it is not asked to review itself.
     made_by: list[str] = []
 
@@ -79,7 +80,7 @@ class Report(Record):
     # How the reviewer did on the planted findings.
     canaries: str | None = None
     question: str = DEFAULT_QUESTION
-    # Which set of planted findings suits this lane's claims; see review/reserve.yaml.
+    # Which set of planted findings suits this lane's claims; see review/reserve/.
     canary_set: str = "claims"
     # Whether kept findings are things to do, and so join the queue.
     queued: bool = True

@@ -70,7 +70,7 @@ def _guide(tokenizer: Any, vocabulary: int) -> Any:
 
 @lru_cache(maxsize=2)
 def _read_prefix(model: Any, prefix: tuple[int, ...]) -> Any:
-    return model(torch.tensor([prefix]), use_cache=True, logits_to_keep=1).past_key_values
+    return model(torch.tensor([prefix]), use_cache=True, logits_to_keep=1).cache
 
 
 def _decode(model: Any, tokenizer: Any, rows: list[_Row], end: float) -> None:

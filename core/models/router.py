@@ -53,7 +53,7 @@ class Router:
         """Return a configured model whatever its grade. Raises ModelUnavailable."""
         if name not in self._known:
             try:
-                self._wait_for_turn()
+                self.wait_for_turn()
                 self._known[name] = self._open(name)
             except ModelUnavailable as error:
                 log.warning("%s: %s", name, error)
@@ -114,7 +114,7 @@ class Router:
             return "the bench demoted it as a worker"
         return ""
 
-    def _wait_for_turn(self) -> None:
+    def wait_for_turn(self) -> None:
         if self._turn.is_locked:
             return
         start = time.monotonic()

@@ -1,0 +1,82 @@
+"""What each lane has read. Lines are keyed by content, so a rename or an added paragraph costs only what is new."""
+
+import datetime as dt
+import hashlib
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from facts.folders import File
+from facts.source import Source
+
+UNREAD, SKIPPED, READ = 0, 1, 2
+
+
+class Entry(NamedTuple):
+    path: str
+    size: int
+    mtime_ns: int
+    sha256: str
+    date: str
+    depth: int
+    words_left: int
+    problem: str | None = None
+
+    def describes(self, file: File) -> bool:
+        return (self.size, self.mtime_ns) == (file.size, file.mtime_ns)
+
+
+class Ledger:
+    def __init__(self, db: sqlite3.Connection, lane: str) -> None:
+        self._db = db
+        self._lane = lane
+
+    def files(self) -> dict[str, Entry]:
+        rows = self._db.execute(
+            f"SELECT {', '.join(Entry._fields)} FROM ledger_files WHERE lane = ?", (self._lane,)
+        )
+        return {row[0]: Entry(*row) for row in rows}
+
+    def save(self, entry: Entry) -> None:
+        self._db.execute("REPLACE INTO ledger_files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (self._lane, *entry))
+
+    def remove(self, paths: Iterable[str]) -> None:
+        rows = [(self._lane, path) for path in paths]
+        self._db.executemany("DELETE FROM ledger_files WHERE lane = ? AND path = ?", rows)
+
+    def keys(self, source: Source) -> list[int]:
+        """Return a key for each line. The same words on another day, or said once more, are another line."""
+        seen: Counter[str] = Counter()
+        keys = []
+        for line in source.lines:
+            day: dt.date | None = line.date or (source.date if source.dated else None)
+            content = f"{self._lane}\0{day}\0{line.speaker}\0{' '.join(line.text.split())}"
+            seen[content] += 1
+            keys.append(_number(f"{content}\0{seen[content]}"))
+        return keys
+
+    def depths(self, keys: list[int]) -> list[int]:
+        query = "SELECT key, depth FROM ledger_lines WHERE key IN (SELECT value FROM json_each(?))"
+        known = dict(map(tuple, self._db.execute(query, (json.dumps(keys),))))
+        return [known.get(key, UNREAD) for key in keys]
+
+    def mark(self, source: Source, keys: Iterable[int], depth: int) -> None:
+        origin = self._origin(source.sha256)
+        self._db.executemany(
+            "REPLACE INTO ledger_lines VALUES (?, ?, ?)", [(key, depth, origin) for key in keys]
+        )
+
+    def forget(self, sha256: str) -> None:
+        """Have a file read again, wherever it turns up."""
+        self._db.execute("DELETE FROM ledger_lines WHERE origin = ?", (self._origin(sha256),))
+        self._db.execute("DELETE FROM ledger_files WHERE lane = ? AND sha256 = ?", (self._lane, sha256))
+
+    def _origin(self, sha256: str) -> int:
+        return _number(f"{self._lane}\0{sha256}") >> 32
+
+
+def _number(text: str) -> int:
+    digest = hashlib.blake2b(text.encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)

@@ -1,0 +1,69 @@
+"""Which kept findings join the queue."""
+
+import datetime as dt
+import sqlite3
+
+from core import clock
+from core.config import Config
+from core.report import Finding
+from review.approval import flag_of
+from review.queue import item_of
+from review.repeats import same_owner, same_task, task_words
+from review.store import Stored
+
+RECENT = dt.timedelta(days=14)
+# A task that is given again this long after it was ticked off is a new one.
+GIVEN_AGAIN = dt.timedelta(days=3)
+
+
+def admit(db: sqlite3.Connection, config: Config, stored: Stored) -> None:
+    """Queue a report's firm, recent, kept findings. Call it in the transaction that stores their verdicts."""
+    report = stored.report
+    if not report.queued:
+        return
+    # Measured from when it was read, so that a review that comes late loses nothing.
+    read_on = report.created.date() if report.created else clock.today()
+    for finding in report.with_verdict("KEEP"):
+        if finding.item or finding.tentative:
+            continue
+        evidence = finding.evidence[0] if finding.evidence else None
+        source = evidence and report.source(evidence)
+        date = (evidence and evidence.date) or read_on
+        if finding.origin == "model" and read_on - date > RECENT:
+            continue
+        finding.item = _earlier(db, config, finding, date) or finding.id
+        if finding.item != finding.id:
+            continue
+        flag = flag_of(finding)
+        db.execute(
+            """INSERT OR IGNORE INTO queue
+               (id, lane, claim, owner, due, state, flag, added, source_date, origin, evidence, path, report)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            (
+                *(finding.id, report.lane, finding.claim, finding.owner, finding.due and str(finding.due)),
+                *("waiting" if flag else "open", flag, str(clock.today()), str(date), finding.origin),
+                evidence and evidence.model_dump_json(),
+                source and source.path,
+                stored.note.relative_to(config.vault).as_posix(),
+            ),
+        )
+
+
+def _earlier(db: sqlite3.Connection, config: Config, finding: Finding, date: dt.date) -> str | None:
+    if finding.origin == "code":
+        return None
+    words = task_words(finding.claim, finding.owner)
+    rows = db.execute(
+        "SELECT * FROM queue WHERE due IS ? AND origin = 'model' AND NOT (state = 'done' AND closed < ?)",
+        (finding.due and str(finding.due), str(date - GIVEN_AGAIN)),
+    )
+    for row in rows:
+        if not same_owner(row["owner"], finding.owner):
+            continue
+        item = item_of(row, config.vault)
+        # A milder twin must not carry a flagged finding past its approval.
+        if item.flag == flag_of(finding) and same_task(
+            words, task_words(item.claim, item.owner), same_quote=item.quote == finding.evidence[0].quote
+        ):
+            return item.id
+    return None

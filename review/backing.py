@@ -1,0 +1,88 @@
+"""Checks that the names, numbers and dates of a claim are in its evidence."""
+
+import datetime as dt
+import re
+import unicodedata
+from collections.abc import Iterator
+from decimal import Decimal
+from itertools import pairwise
+
+from text_to_num import alpha2digit
+
+from core import clock
+from facts.dates import find_dates
+from review.words import STOP_WORDS, stem, words
+
+_NUMBER = re.compile(
+    r"(?<!\d)(\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(\.\d{1,30})?(?: ?(k|m|bn|thousand|million|billion)\b)?",
+    re.I,
+)
+_SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "bn": 10**9, "billion": 10**9}
+_LOOSE_NUMBERS = {"dozen": 12, "couple": 2, "both": 2, "twice": 2, "half": 50, "noon": 12, "fortnight": 2}
+_SELDOM_COUNTS = re.compile(
+    r"(?i)(?<!ty[- ])\b(one|first|second)\b(?! (?:hundred|thousand|[mb]illion|point))"
+)
+# A capital proves nothing at the start of a sentence, unless the word then acts.
+_ACTS = re.compile(
+    r"['’]s |:| (?:will|won't|would|shall|should|must|can|cannot|is to|is going|has to|needs|wants|owes|owns|plans"
+    r"|agree[sd]|said|says|asked|promised|offered|committed|decided|proposed|reported|and [A-Z])"
+)
+_NOBODY = {"everyone", "everybody", "somebody", "nobody", "people", "team", "users", "work", "no", "none"}
+
+
+def unbacked(claim: str, evidence: str, *, date: dt.date | None = None, known: str = "") -> str | None:
+    """Say which name, number or date of the claim the evidence lacks. `date` is when the evidence was said."""
+    date = date or clock.today()
+    claim = unicodedata.normalize("NFKC", claim)
+    evidence = unicodedata.normalize("NFKC", f"{evidence}\n{known}")
+    backed_dates = dates_in(evidence, date) | {date}
+    for mention in reversed(find_dates(claim, date)):
+        said = claim[mention.start : mention.end]
+        if backed_dates.isdisjoint(mention.dates) and not set(words(said)) <= set(words(evidence)):
+            return f"the date “{said}” is not in the evidence"
+        claim = f"{claim[: mention.start]}then{claim[mention.end :]}"
+    backed_numbers = _numbers_in(evidence) | {Decimal(day.year) for day in backed_dates}
+    for match in _NUMBER.finditer(alpha2digit(_SELDOM_COUNTS.sub("", claim), "en", 0)):
+        if backed_numbers.isdisjoint(_values(match)):
+            return f"the number {match[0]} is not in the evidence"
+    backed_words = {stem(word) for word in words(evidence)}
+    for name in names_in(claim):
+        if not {stem(word) for word in words(name)} <= backed_words:
+            return f"the name “{name}” is not in the evidence"
+    return None
+
+
+def dates_in(text: str, date: dt.date) -> set[dt.date]:
+    return {day for mention in find_dates(text, date) for day in mention.dates}
+
+
+def names_in(claim: str) -> Iterator[str]:
+    for match in re.finditer(r"[^\W\d]\w*", claim):
+        word = match[0]
+        if not word[0].isupper() or len(word) < 2 or word.lower() in STOP_WORDS or word.lower() in _NOBODY:
+            continue
+        opens_sentence = not re.search(r"[\w,;)]\s*\(?$", claim[max(match.start() - 4, 0) : match.start()])
+        if not opens_sentence or _ACTS.match(claim, match.end()):
+            yield word
+
+
+def _values(match: re.Match[str]) -> list[Decimal]:
+    value = Decimal(match[1].replace(",", "") + (match[2] or ""))
+    scale = (match[3] or "").lower()
+    # "5 m" may be metres.
+    return [value * _SCALES.get(scale, 1), *([value] if len(scale) == 1 else [])]
+
+
+def _numbers_in(text: str) -> set[Decimal]:
+    spelt = alpha2digit(text, "en", 0)
+    matches = list(_NUMBER.finditer(spelt))
+    numbers = {value for match in [*matches, *_NUMBER.finditer(text)] for value in _values(match)}
+    # "Twelve fifty" is 12.50, "twenty twenty-seven" is 2027, and 12,5 is 12.5 in half of Europe.
+    for first, second in pairwise(matches):
+        if (
+            first[0].isdecimal()
+            and second[0].isdecimal()
+            and spelt[first.end() : second.start()] in (" ", ",")
+        ):
+            numbers |= {Decimal(f"{first[0]}.{second[0]}"), Decimal(first[0] + second[0])}
+    return numbers | {Decimal(_LOOSE_NUMBERS[word]) for word in _LOOSE_NUMBERS.keys() & words(text)}

@@ -1,0 +1,14 @@
+"""The whole gate for a report that is not stored."""
+
+from pathlib import Path
+
+from core.report import Report
+from core.run import Run
+from review.filter import filter_report
+from review.reviewer import Review
+
+
+def judge_report(run: Run, report: Report, folder: Path | None = None) -> None:
+    """Filter and review a report, setting its verdicts. Nothing is stored or queued."""
+    Review(run, filter_report(report, folder), judged=lambda _: None).judge_all()
+    report.settle()
