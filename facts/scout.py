@@ -25,7 +25,7 @@ Target = Literal["actions", "tasks", "decisions"]
 ACTION_THRESHOLD = 0.75
 DECISION_THRESHOLD = 0.4
 # A finding whose lines all score below this is tentative.
-TASK_THRESHOLD = 0.85
+TASK_THRESHOLD = 0.9
 # What a line in another language scores within an English text: enough to pass every threshold.
 UNRANKED = max(ACTION_THRESHOLD, DECISION_THRESHOLD, TASK_THRESHOLD)
 

@@ -45,6 +45,8 @@ _FRAME = re.compile(
     r"(?P<force>[bh:]?X?[FMOCUTP]{0,3}X?b?)(?P<verb>[VvsGD]|(?<=[FMCP])[xA]|(?<=NT)[xA])"
 )
 
+# After "will not", "cannot" or "not going to" and one more word, up to the next clause.
+_REFUSED = re.compile(r"(?:[FCU]X|XF).(?P<what>(?:(?![NHY]F)[^cIWP])+)")
 _WHOLE = re.compile(r"[A-Z].*[.?!]")
 # The classes that change what a frame means: a deadline, a hedge, a tick.
 _QUALIFIERS = frozenset("EBRQfXZdD?AKJ[]*ngmr")
@@ -133,7 +135,7 @@ def _words_and_shape(sentence: str) -> tuple[list[str], str]:
             if word == last:
                 continue
             if word == "to" and last in _BEFORE_TO:
-                letter = _BEFORE_TO[last]
+                word, letter = f"{last}-to", _BEFORE_TO[last]
                 if last_letter != "-":
                     del words[-1], shape[-1]
             elif letter in "Vvs" and shape and shape[-1] == "a":
@@ -145,6 +147,9 @@ def _words_and_shape(sentence: str) -> tuple[list[str], str]:
             if letter != "-":
                 words.append(word)
                 shape.append(letter)
+    # What someone will not do says nothing for the sentence, however much it sounds like work.
+    for refused in reversed(list(_REFUSED.finditer("".join(shape)))):
+        del words[slice(*refused.span("what"))], shape[slice(*refused.span("what"))]
     return words, "".join(shape)
 
 

@@ -50,7 +50,7 @@ def _is_foreign(text: str) -> bool | None:
     telling = sum(word.lower() in foreign or (word.islower() and not word.isascii()) for word in words)
     # Capitalised words may be names, and very short ones belong to every language.
     unknown = sum(len(word) > 2 and word.islower() and word not in english for word in words)
-    if (telling > known and unknown > 1) or unknown > 2 + 3 * known:
+    if (telling > known and unknown > 1 and len(words) > 2) or unknown > 4 + 3 * known:
         return True
     return False if known > 1 + telling else None
 

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 
 import numpy as np
-from sklearn.feature_extraction.text import CountVectorizer
-from sklearn.linear_model import LogisticRegression
+from sklearn.feature_extraction.text import CountVectorizer  # type: ignore[import-untyped]
+from sklearn.linear_model import LogisticRegression  # type: ignore[import-untyped]
 
 from benchmarks import meetings
 from benchmarks.meetings import Meeting
@@ -26,12 +26,12 @@ LABELS = Path(__file__).with_name("labels")
 FOLDS = 5
 MOST_FEATURES = 12_000
 # Scikit-learn's C: lower is smoother.
-FREEDOM = {"actions": 0.05, "tasks": 0.15, "decisions": 0.03}
+FREEDOM = {"actions": 0.035, "tasks": 0.2, "decisions": 0.03}
 # Runs of classes and frames overlap a lot, so they are held back more. By a feature's first character.
 SCALE = {"=": 0.5, ">": 0.7}
 # Weights, against 1 for a meeting line that nobody marked.
 MARKED_WEIGHT = 4.0
-EXAMPLE_WEIGHT = 7.5
+EXAMPLE_WEIGHT = 11.0
 WANTED_EXAMPLE_WEIGHT = 35.0
 MAIL_WEIGHT = 0.2
 
