@@ -31,9 +31,10 @@ def inline(text: str) -> str:
     return text.replace("<", "&lt;")
 
 
-def frontmatter(properties: dict[str, Any]) -> str:
-    """Return a properties block, marked as generated so that no lane reads the note as a source."""
-    values = {key: _inert(value) for key, value in (properties | MARK).items() if value is not None}
+def frontmatter(properties: dict[str, Any], *, marked: bool = True) -> str:
+    """Return a properties block, by default marked as generated so that no step reads it as a source."""
+    properties = properties | MARK if marked else properties
+    values = {key: _inert(value) for key, value in properties.items() if value is not None}
     return f"---\n{yaml.safe_dump(values, sort_keys=False, allow_unicode=True, width=10**6)}---\n"
 
 
