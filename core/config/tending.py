@@ -11,7 +11,7 @@ ProblemKind = Literal[
     "broken-embed",
     "broken-heading",
     "broken-block",
-    "ambiguous-link",
+    "ambiguous-name",
     "bad-frontmatter",
     "sync-conflict",
     "unreadable",

@@ -1,0 +1,89 @@
+"""The `garden` step."""
+
+import fnmatch
+import re
+import time
+from dataclasses import replace
+
+from core.config.tending import GardenConfig
+from core.run import Run
+from core.vault import Edited
+from core.wording import count
+from facts.notes import fold, list_vault
+from vault_ingest.garden import cache, history
+from vault_ingest.garden.problem import NOUNS, Problem
+from vault_ingest.garden.report import GardenReport, tally
+from vault_ingest.garden.survey import Survey
+
+# How long a problem is news to the brief: a second run must not swallow it, nor tomorrow's repeat it.
+NEWS_SECONDS = 20 * 3600
+
+
+def garden(run: Run) -> str:
+    files = list_vault(run.vault.root)
+    cache.refresh(run, files)
+    survey = Survey(run.config, run.db, files)
+    everything = set(survey.problems())
+    order = list(NOUNS)
+    problems = sorted(_wanted(everything, run.config.garden), key=lambda p: (order.index(p.kind), p))
+
+    keys = {problem: problem.key for problem in everything}
+    found, edition = history.remember(run, set(keys.values()), {keys[problem] for problem in problems})
+    report = GardenReport(run.config.vault.name, edition.baseline, [], [])
+    for problem in problems:
+        (report.new if found[keys[problem]] >= edition.since else report.backlog).append(problem)
+    is_first_showing = not edition.written
+    edition = _publish(run, report, edition)
+
+    recent = [problem for problem in problems if found[keys[problem]] > time.time() - NEWS_SECONDS]
+    where = f"See {run.vault.relative(edition.files(run)[0])}"
+    if recent:
+        run.note("garden", "INFO", f"New in the vault: {tally(recent)}. {where}.")
+    elif is_first_showing and edition.baseline and problems:
+        run.note("garden", "INFO", f"A first look at the vault found {tally(problems)}. {where}.")
+    new = len(report.new) if is_first_showing else 0
+    summary = (
+        f"{count(survey.notes, 'note')}: {count(new, 'new problem')}, {len(problems) - new:,} in the backlog"
+    )
+    ignored = len(everything) - len(problems)
+    return summary + (f", {ignored:,} ignored" if ignored else "") + (f". {where}" if problems else "")
+
+
+def _wanted(problems: set[Problem], config: GardenConfig) -> list[Problem]:
+    notes, targets = _pattern(config.ignore), _pattern(config.ignore_targets)
+    return [
+        problem
+        for problem in problems
+        if problem.kind not in config.ignore_kinds
+        and not notes.match(fold(problem.note))
+        and not (problem.target and targets.match(fold(problem.target)))
+    ]
+
+
+def _pattern(globs: list[str]) -> re.Pattern[str]:
+    """Match a path, a note without its suffix, or anything in a folder, in any letter case."""
+    names = [fold(glob).removeprefix("./").strip("/") for glob in globs]
+    names += [name.removeprefix("**/") for name in names if name.startswith("**/")]
+    forms = [fnmatch.translate(name + ending) for name in names for ending in ("", ".md", "/*")]
+    return re.compile("|".join(forms) or "(?!)")
+
+
+def _publish(run: Run, report: GardenReport, edition: history.Edition) -> history.Edition:
+    """Write the report, or bring it up to date. One that a person edited is left, and another written."""
+    note, data = edition.files(run)
+    text = report.as_json()
+    if edition.written and note.exists() and data.exists() and data.read_bytes() == text.encode():
+        run.outcome.extra["report"] = str(data)
+        return edition
+    try:
+        # The note first: if it was edited, its JSON stays as it was too.
+        run.vault.write(note, report.as_markdown())
+        run.vault.write(data, text)
+    except Edited:
+        edition = replace(edition, name=history.free_name(run), written=False)
+        history.save(run.db, edition)
+        return _publish(run, report, edition)
+    history.save(run.db, replace(edition, written=True))
+    run.wrote(data)
+    run.outcome.extra["report"] = str(data)
+    return edition
