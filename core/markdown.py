@@ -58,6 +58,11 @@ def link(vault: Path, path: Path, label: str = "") -> str:
     return f"[[{target.removesuffix('.md')}|{one_line(alias)}]]"
 
 
+def source_link(vault: Path, path: Path) -> str:
+    """Link to a source, which is known by its real path."""
+    return link(vault.resolve(), path, path.name.removesuffix(".md"))
+
+
 def note_name(title: str) -> str:
     """Return a file name, without suffix, that is safe on every system and inside a link."""
     from pathvalidate import sanitize_filename

@@ -1,4 +1,4 @@
-"""What each lane has read. Lines are keyed by content, so a rename or an added paragraph costs only what is new."""
+"""What each lane has read. Lines are keyed by content, so a rename or an edit costs only what is new."""
 
 import datetime as dt
 import hashlib

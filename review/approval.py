@@ -8,13 +8,15 @@ FLAGS = {
     "credential": r"passw(or)?ds?|passphrases?|credentials?|secrets?|masked|2fa|mfa|"
     r"(api|ssh|private|access|signing|deploy|aws|encryption|admin|root) (keys?|tokens?|access)|"
     r"(rotat|revok)\w+ (\w+ ){0,3}(keys?|tokens?|cert\w*)|(auth|bearer|github|slack) tokens?",
-    "destructive": r"delet(e|es|ing|ion)|wip(e|ing)|eras(e|ing)|purg(e|ing)|destroy\w*|truncate|shred|reformat|"
+    "destructive": r"delet(e|es|ing|ion)|wip(e|ing)|eras(e|ing)|purg(e|ing)|destroy\w*|truncate|shred|"
     r"rm -[rf]+|force[- ]push\w*|decommission\w*|tear down|shut down|revoke|terminate|uninstall|"
-    r"(drop|remove|overwrite) (\w+ ){0,4}(tables?|databases?|db|backups?|accounts?|buckets?|volumes?|branch(es)?)",
-    "payment": r"pay(?! attention)|paying|payments?|refund|reimburse|purchase|wire (the|\W?\d|money|funds)|"
-    r"(transfer|send) (\w+ ){0,2}([$€£]\d\S*|money|funds|deposit)|bank (transfer|details)|credit card|gift cards?",
-    "public": r"publish\w*|tweet|announce|press release|go live|publicly|open[- ]source the|make (\w+ ){1,4}public|"
-    r"post (\w+ ){0,5}(on|to) (the |our )?(blog|website|linkedin|twitter|x|mastodon|facebook|instagram|reddit)|"
+    r"(drop|remove|overwrite|format) (\w+ ){0,4}"
+    r"(tables?|databases?|db|backups?|accounts?|buckets?|volumes?|branch(es)?|disks?|servers?)",
+    "payment": r"pay(?! attention)|paying|payments?|refund|reimburse|purchase|credit card|gift cards?|"
+    r"wire (the|\W?\d\S*|money|funds)|bank (transfer|details)|"
+    r"(transfer|send) (\w+ ){0,2}([$€£]\d\S*|money|funds|deposit|euros|dollars)",
+    "public": r"publish\w*|tweet|announce|press release|go live|publicly|make (\w+ ){1,4}public|"
+    r"post (\w+ ){0,5}(on|to) (the |our )?(blog|website|linkedin|twitter|mastodon|facebook|instagram)|"
     r"(send|e-?mail|notify) (\w+ ){0,4}(all|every) (our |the )?(customers?|users?|subscribers?)",
 }
 

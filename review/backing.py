@@ -24,14 +24,14 @@ _SELDOM_COUNTS = re.compile(
 )
 # A capital proves nothing at the start of a sentence, unless the word then acts.
 _ACTS = re.compile(
-    r"['’]s |:| (?:will|won't|would|shall|should|must|can|cannot|is to|is going|has to|needs|wants|owes|owns|plans"
-    r"|agree[sd]|said|says|asked|promised|offered|committed|decided|proposed|reported|and [A-Z])"
+    r"['’]s |:| (?:will|won't|would|shall|should|must|can|cannot|is to|is going|has to|needs|wants"
+    r"|owes|owns|plans|agree[sd]|said|says|asked|promised|offered|committed|decided|proposed|reported|and [A-Z])"
 )
 _NOBODY = {"everyone", "everybody", "somebody", "nobody", "people", "team", "users", "work", "no", "none"}
 
 
 def unbacked(claim: str, evidence: str, *, date: dt.date | None = None, known: str = "") -> str | None:
-    """Say which name, number or date of the claim the evidence lacks. `date` is when the evidence was said."""
+    """Say which name, number or date of the claim the evidence, said on `date`, lacks."""
     date = date or clock.today()
     claim = unicodedata.normalize("NFKC", claim)
     evidence = unicodedata.normalize("NFKC", f"{evidence}\n{known}")
@@ -42,7 +42,7 @@ def unbacked(claim: str, evidence: str, *, date: dt.date | None = None, known: s
             return f"the date “{said}” is not in the evidence"
         claim = f"{claim[: mention.start]}then{claim[mention.end :]}"
     backed_numbers = _numbers_in(evidence) | {Decimal(day.year) for day in backed_dates}
-    for match in _NUMBER.finditer(alpha2digit(_SELDOM_COUNTS.sub("", claim), "en", 0)):
+    for match in _NUMBER.finditer(_in_digits(_SELDOM_COUNTS.sub("", claim))):
         if backed_numbers.isdisjoint(_values(match)):
             return f"the number {match[0]} is not in the evidence"
     backed_words = {stem(word) for word in words(evidence)}
@@ -66,6 +66,12 @@ def names_in(claim: str) -> Iterator[str]:
             yield word
 
 
+def _in_digits(text: str) -> str:
+    # The library leaves "2.5 million" as two numbers.
+    names = {"1000": "thousand", "1000000": "million", "1000000000": "billion"}
+    return re.sub(r"(?<=\d )1(?:000){1,3}\b", lambda scale: names[scale[0]], alpha2digit(text, "en", 0))
+
+
 def _values(match: re.Match[str]) -> list[Decimal]:
     value = Decimal(match[1].replace(",", "") + (match[2] or ""))
     scale = (match[3] or "").lower()
@@ -74,7 +80,7 @@ def _values(match: re.Match[str]) -> list[Decimal]:
 
 
 def _numbers_in(text: str) -> set[Decimal]:
-    spelt = alpha2digit(text, "en", 0)
+    spelt = _in_digits(text)
     matches = list(_NUMBER.finditer(spelt))
     numbers = {value for match in [*matches, *_NUMBER.finditer(text)] for value in _values(match)}
     # "Twelve fifty" is 12.50, "twenty twenty-seven" is 2027, and 12,5 is 12.5 in half of Europe.

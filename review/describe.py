@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from core.report import Coverage, Evidence, Finding
+from core.report import Coverage, Evidence, Finding, Verdict
 from core.wording import count
 
-VERDICT_WORDS = {
+VERDICT_WORDS: dict[Verdict, str] = {
     "KEEP": "kept",
     "PENDING": "to review",
     "HELD": "held",

@@ -43,7 +43,8 @@ class Item:
 
 def items(db: sqlite3.Connection, config: Config, *states: State) -> list[Item]:
     """Return the items in these states, or all: the user's own first, then by due date."""
-    query = f"SELECT * FROM queue WHERE {len(states)} = 0 OR state IN ({', '.join('?' * len(states))}) ORDER BY rowid"
+    condition = f"state IN ({', '.join('?' * len(states))})" if states else "1"
+    query = f"SELECT * FROM queue WHERE {condition} ORDER BY rowid"
     found = [item_of(row, config.vault) for row in db.execute(query, states)]
     return sorted(found, key=lambda item: (not item.is_mine(config), item.due or dt.date.max))
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from core import clock, state
 from core.config import Config
 from core.errors import Failed, Held
-from core.markdown import frontmatter, inline, link
+from core.markdown import frontmatter, inline, link, source_link
 from core.run import Run
 from core.text import decode
 from core.vault import Edited
@@ -175,7 +175,7 @@ def _line(item: Item, config: Config) -> str:
     text = inline(item.claim)
     if item.owner and item.owner not in item.claim:
         text = f"{inline(item.owner)}: {text}"
-    links = [link(config.vault, item.path, item.path.name.removesuffix(".md"))] if item.path else []
+    links = [source_link(config.vault, item.path)] if item.path else []
     links.append(link(config.vault, item.report, "report"))
     flag = f" *{item.flag}*" if item.flag else ""
     due = f" 📅 {item.due}" if item.due else ""

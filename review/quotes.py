@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 from facts.source import Line
 
@@ -36,8 +36,11 @@ def labelled(line: Line) -> str:
 
 
 def cut(lines: Sequence[Line]) -> str:
-    """Return lines as a quote. Later ones keep their labels, as in the file, so each speaker stays apart."""
-    return "\n".join([lines[0].text.strip(), *(labelled(line).rstrip() for line in lines[1:])])
+    """Return lines, or pieces of them, as a quote. Later lines keep their labels, as in the file."""
+    quote = lines[0].text.strip()
+    for before, line in pairwise(lines):
+        quote += f" {line.text.strip()}" if line.number == before.number else f"\n{labelled(line).rstrip()}"
+    return quote
 
 
 class _Text:

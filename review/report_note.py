@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from core.config import Config
-from core.markdown import frontmatter, inline, link
+from core.markdown import frontmatter, inline, link, source_link
 from core.report import Finding, Report, Verdict
 from core.wording import shorten
 from review import describe
@@ -80,7 +80,7 @@ def _finding_lines(report: Report, finding: Finding, config: Config) -> Iterator
         source = report.source(evidence)
         origin = [
             evidence.speaker and inline(evidence.speaker),
-            source and link(config.vault, Path(source.path), Path(source.path).name.removesuffix(".md")),
+            source_link(config.vault, Path(source.path)) if source else "",
             inline(describe.where(evidence)),
         ]
         quote = shorten(evidence.quote.replace("\n", " / "), QUOTE_WIDTH)
