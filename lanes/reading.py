@@ -49,10 +49,9 @@ def _may_have_capable_worker(job: Job) -> bool:
     return "capable" in stated or bool(measured)
 
 
-def plan_passages(
-    lane: Lane, source: Source, unread: list[int], *, capable: bool, context: int
-) -> list[Passage]:
+def plan_passages(lane: Lane, source: Source, unread: list[int], worker: "Model") -> list[Passage]:
     """Return what a worker of this grade reads of the unread lines, best first."""
+    capable, context = worker.capable, worker.about.context
     scores = lane.rank(source)
     # A word is up to three tokens, and half the context is for the instructions and the reply.
     words = min(CAPABLE_WORDS if capable else SMALL_WORDS, context // 6)
@@ -125,8 +124,7 @@ class _Reading:
             keys = self._ledger.keys(source)
             depths = self._ledger.depths(keys)
             unread = [index for index, each in enumerate(depths) if each < depth]
-            grade = {"capable": worker.capable, "context": worker.about.context}
-            passages = plan_passages(self._job.lane, source, unread, **grade) if unread else []
+            passages = plan_passages(self._job.lane, source, unread, worker)
             plans.append(_Plan(entry, source, keys, depths, passages))
             if sum(len(plan.passages) for plan in plans) >= worker.batch or len(plans) == 200:
                 yield plans

@@ -25,7 +25,8 @@ _SELDOM_COUNTS = re.compile(
 # A capital proves nothing at the start of a sentence, unless the word then acts.
 _ACTS = re.compile(
     r"['’]s |:| (?:will|won't|would|shall|should|must|can|cannot|is to|is going|has to|needs|wants"
-    r"|owes|owns|plans|agree[sd]|said|says|asked|promised|offered|committed|decided|proposed|reported|and [A-Z])"
+    r"|owes|owns|plans|agree[sd]|said|says"
+    r"|asked|promised|offered|committed|decided|proposed|reported|and [A-Z])"
 )
 _NOBODY = {"everyone", "everybody", "somebody", "nobody", "people", "team", "users", "work", "no", "none"}
 
