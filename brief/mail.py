@@ -56,7 +56,7 @@ def send(mail: MailConfig, message: bytes, seconds: float = SECONDS) -> list[str
             refused.extend(smtp.sendmail(_bare(mail.sender), recipients, message))
 
     def by_sendmail() -> None:
-        command = [_sendmail(mail), "-i", "-f", _bare(mail.sender), "--", *recipients]
+        command = [str(_sendmail(mail)), "-i", "-f", _bare(mail.sender), "--", *recipients]
         done = process.run(command, timeout=seconds, stdin=message.replace(b"\r\n", b"\n"))
         if done.code:
             raise MailError(f"{command[0]} ended with code {done.code}: {shorten(done.err, 200)}")

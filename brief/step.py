@@ -1,0 +1,135 @@
+"""The `brief` step. Whatever else is broken, the mail goes out within a minute and says what is."""
+
+import time
+from pathlib import Path
+
+from brief import mail, render
+from brief.gather import VAULT_SECONDS, apart, explain, gather
+from brief.history import History
+from brief.narration import narrate
+from brief.notes import write_notes
+from brief.outbox import Outbox
+from brief.sheet import Brief, lines
+from core import clock
+from core.fact import Fact
+from core.prune import prune
+from core.run import Run, log
+from core.wording import count
+
+MAIL_SECONDS = 12
+PRUNE_SECONDS = 2
+# What the narrator must leave of the step's budget.
+DELIVERY_SECONDS = MAIL_SECONDS + 2 * VAULT_SECONDS + PRUNE_SECONDS
+
+
+def brief(run: Run, config_error: str = "") -> str:
+    outbox = Outbox(run.config)
+    history = History(outbox, clock.today())
+    sheet = gather(run, history, config_error)
+    # A broken file may have lost its `roles`, so no prompt is sent on its word.
+    if not config_error:
+        narrate(run, sheet, history.earlier_today, run.seconds_left() - DELIVERY_SECONDS)
+    edition = Edition(run, outbox, history, sheet)
+    edition.save()
+    posted = edition.post()
+    edition.report()
+    try:
+        apart(run, lambda own: prune(own.db, own.config.state), PRUNE_SECONDS)
+    except Exception as error:
+        log.warning("the state was not pruned: %r", error)
+    status = f"Attention: {count(len(sheet.issues), 'issue')}" if sheet.issues else "All clear"
+    return f"{status}. {posted}"
+
+
+class Edition:
+    """A finished sheet on its way to the vault, the outbox and the mail server."""
+
+    def __init__(self, run: Run, outbox: Outbox, history: History, sheet: Brief) -> None:
+        self._run = run
+        self._outbox = outbox
+        self._history = history
+        self._sheet = sheet
+        self._note: Path | None = None
+        self._html: Path | None = None
+
+    def save(self) -> None:
+        """Write the note and the files. If either cannot be written, the other and the mail say so."""
+        self._save_note()
+        if not self._save_files():
+            self._save_note()
+
+    def post(self) -> str:
+        """Mail the brief unless its news has gone already, then any that are still unsent."""
+        config, outbox, sheet = self._run.config, self._outbox, self._sheet
+        message = outbox.message_for(sheet.date, sheet.news())
+        parts = render.text(sheet, config, self._note), render.html(sheet, config, self._note)
+        data = outbox.keep(message, mail.compose(config.mail, render.subject(sheet), *parts).as_bytes())
+        if config.mail is None:
+            return f"Mail is not set up; the brief is in {self._note or self._html}" if self._saved else ""
+        until = time.monotonic() + MAIL_SECONDS
+        posted = "Nothing new since the last mail, so none was sent"
+        try:
+            if not outbox.is_sent(message):
+                posted = ""
+                refused = outbox.send(message, data, until)
+                posted = f"Mailed to {', '.join(to for to in config.mail.to if to not in refused)}"
+                if refused:
+                    self._mail_trouble(f"The server refused {', '.join(refused)}. Check `mail.to`.")
+            # The newest first, so that one which the server will never take holds up no later one.
+            for late in reversed(outbox.unsent()):
+                outbox.send(late, late.read_bytes(), until)
+        except (mail.MailError, OSError) as error:
+            why = f"{'An earlier' if posted else 'The'} brief was not mailed: {error}"
+            why += " It is kept, and the next brief tries again." if outbox.unsent() else ""
+            self._run.hold(why)
+            self._mail_trouble(why)
+        return posted
+
+    def report(self) -> None:
+        self._run.outcome.extra["html"] = self._html and str(self._html)
+        if self._saved:
+            self._run.wrote(self._saved.with_suffix(".json"))
+        elif self._run.config.mail is None:
+            self._run.fail("The brief could not be written anywhere, and mail is not set up")
+            self._run.outcome.text = render.text(self._sheet, self._run.config, None)
+
+    @property
+    def _saved(self) -> Path | None:
+        return self._note or self._html
+
+    def _mail_trouble(self, text: str) -> None:
+        self._add(Fact("Mail", "WARN", text))
+        self.save()
+
+    def _save_note(self) -> None:
+        if any(line.name == "Vault" and line.kind in ("pipeline", "delivery") for line in self._sheet.issues):
+            return
+        sheet = self._sheet.model_copy(deep=True)
+        try:
+            self._note = apart(self._run, lambda own: write_notes(own, sheet), VAULT_SECONDS)
+        except Exception as error:
+            self._note = None
+            self._add(Fact("Vault", "FAIL", f"The brief's note could not be written: {explain(error)}."))
+
+    def _save_files(self) -> bool:
+        sheet, outbox = self._sheet, self._outbox
+        html = outbox.file(sheet.date, ".html")
+        try:
+            outbox.save(html.with_suffix(".json"), sheet.model_dump_json(indent=1).encode())
+            outbox.save(html, render.html(sheet, self._run.config, self._note).encode())
+        except OSError as error:
+            self._html = None
+            text = f"{outbox.folder} cannot be written: {error.strerror}. Check free space and permissions."
+            self._add(Fact("Outbox", "FAIL", text))
+            return False
+        self._html = html
+        return True
+
+    def _add(self, fact: Fact) -> None:
+        sheet = self._sheet
+        sheet.facts = [line for line in sheet.facts if (line.name, line.kind) != (fact.name, "delivery")]
+        sheet.facts += lines("delivery", fact)
+        sheet.resolved = [line for line in sheet.resolved if line.name != fact.name]
+        self._history.date_issues(sheet)
+        # It was worded before this was known.
+        sheet.narration = sheet.narrator = ""

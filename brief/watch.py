@@ -1,0 +1,160 @@
+"""The pipeline watches itself: run records become facts, for the brief and for `status`."""
+
+import datetime as dt
+import sqlite3
+import time
+from dataclasses import dataclass
+
+from core import clock, due
+from core.config import Config
+from core.fact import Fact, Level
+from core.wording import count
+
+DAY = 86400
+LEVELS: dict[str, Level] = {"ok": "OK", "held": "WARN", "running": "WARN", "failed": "FAIL", "killed": "FAIL"}
+# The runs that make a night: not the brief, other programs' jobs, or what a person tried by hand.
+NIGHT_RUNS = "NOT one_off AND step != 'brief' AND step NOT LIKE 'job %'"
+
+
+@dataclass(frozen=True)
+class Watched:
+    # About the night as a whole.
+    night: list[Fact]
+    # One for each step but the brief, and for each recorded job.
+    steps: list[Fact]
+    # What the runs noted, and the failures that later runs have covered.
+    notes: list[Fact]
+    # Earlier briefs that did not end well.
+    briefs: list[Fact]
+    # Every run that started before this instant has ended, and is accounted for here.
+    until: float
+
+    @property
+    def facts(self) -> list[Fact]:
+        return self.night + self.steps + self.notes + self.briefs
+
+
+def watch(db: sqlite3.Connection, config: Config, since: float = 0) -> Watched:
+    """Tell how each step stands, and what went wrong in the runs that started from `since` on."""
+    until = time.time()
+    steps: list[Fact] = []
+    notes: list[Fact] = []
+    briefs: list[Fact] = []
+    for standing in due.standings(db, config):
+        last = standing.last
+        if last and last.status == "running":
+            until = min(until, last.started)
+        if standing.name != "brief":
+            steps.append(_standing(standing))
+        if last:
+            found = _covered_failures(db, standing.name, last, since) + _noted(db, standing.name, last, since)
+            (briefs if standing.name == "brief" else notes).extend(found)
+    return Watched(_silence(db, since) + _clock_change(), steps, notes, briefs, until)
+
+
+def _standing(standing: due.Standing) -> Fact:
+    name, last = standing.name, standing.last
+    is_job = name.startswith("job ")
+    if standing.missed and standing.due and not (last and last.status == "running"):
+        text = f"Was due {_day(standing.due)} and did not run."
+        if last and last.status != "ok":
+            text += f" Before that: {_ending(last.status, last.started, last.summary)}"
+        return Fact(name, "FAIL", text)
+    if last is None:
+        return Fact(name, "INFO", "Has not been due yet.")
+    if last.status == "ok":
+        if is_job or time.time() - last.started > DAY:
+            return Fact(name, "OK", f"Last ran {_moment(last.started)}. {last.summary}")
+        return Fact(name, "OK", last.summary or "Ran.")
+    # Another program's job may well be at work when the brief is written.
+    on_time = is_job and last.status == "running" and not standing.missed
+    return Fact(
+        name, "INFO" if on_time else LEVELS[last.status], _ending(last.status, last.started, last.summary)
+    )
+
+
+def _ending(status: str, started: float, summary: str) -> str:
+    if status == "running":
+        return f"Still running; it started {_moment(started)}."
+    if status == "killed":
+        return f"Was killed before it finished; it started {_moment(started)}."
+    return f"{status.capitalize()} {_day(started)}: {summary}"
+
+
+def _covered_failures(db: sqlite3.Connection, name: str, last: due.LastRun, since: float) -> list[Fact]:
+    earlier = db.execute(
+        """SELECT status, started, summary FROM runs
+           WHERE step = ? AND NOT one_off AND id != ? AND status != 'running'
+           ORDER BY started DESC, id DESC""",
+        (name, last.id),
+    ).fetchall()
+    # A job that has started again has not yet shown that it is well.
+    unrepaired = name.startswith("job ") and last.status == "running" and earlier and earlier[0][0] != "ok"
+    bad = [row for row in earlier if row["status"] != "ok" and row["started"] >= since]
+    if unrepaired:
+        return [Fact(f"{name}, earlier", LEVELS[earlier[0]["status"]], _ending(*earlier[0]))]
+    if not bad:
+        return []
+    latest_of_each = {row["status"]: _ending(*row) for row in reversed(bad)}
+    parts = [f"{len(bad)} runs did not end well." if len(bad) > 1 else "", *latest_of_each.values()]
+    if last.status == "ok":
+        parts.append(f"A later run, {_moment(last.started)}, went well.")
+    return [Fact(f"{name}, earlier", "INFO", " ".join(part for part in parts if part))]
+
+
+def _noted(db: sqlite3.Connection, name: str, last: due.LastRun, since: float) -> list[Fact]:
+    """Return the last run's notes, and those of earlier runs that it did not repeat."""
+    rows = db.execute(
+        """SELECT run, started, name, level, text FROM run_facts JOIN runs ON runs.id = run
+           WHERE step = ? AND NOT one_off AND (run = ? OR started >= ?) ORDER BY run DESC, run_facts.rowid""",
+        (name, last.id, max(since, time.time() - DAY)),
+    )
+    facts = []
+    latest_run: dict[str, int] = {}
+    for row in rows:
+        if latest_run.setdefault(row["name"], row["run"]) != row["run"]:
+            continue
+        if row["run"] == last.id:
+            facts.append(Fact(row["name"], row["level"], row["text"]))
+        else:
+            level: Level = "OK" if row["level"] == "OK" else "INFO"
+            facts.append(
+                Fact(row["name"], level, f"An earlier run, {_moment(row['started'])}: {row['text']}")
+            )
+    return facts
+
+
+def _silence(db: sqlite3.Connection, since: float) -> list[Fact]:
+    starts = [row[0] for row in db.execute(f"SELECT started FROM runs WHERE {NIGHT_RUNS} ORDER BY 1")]
+    if not starts:
+        return [Fact("Night", "UNKNOWN", "No step has run yet. Run `nightlanes schedule --install`.")]
+    if time.time() - starts[-1] > DAY:
+        text = f"No step has run since {_moment(starts[-1], on='')}. Was the machine asleep, or is cron off?"
+        return [Fact("Night", "FAIL", text)]
+    busy = {clock.local(start).date() for start in starts}
+    first = clock.local(max(since, starts[0])).date()
+    days = [first + dt.timedelta(days=later) for later in range(1, (clock.today() - first).days)]
+    if idle := [day for day in days if day not in busy]:
+        text = f"No step ran on {count(len(idle), 'night')}, the last being {day_name(idle[-1])}."
+        return [Fact("Missed nights", "INFO", f"{text} The machine was asleep or off, or cron was.")]
+    return []
+
+
+def _clock_change() -> list[Fact]:
+    now, before = clock.now(), clock.local(time.time() - DAY)
+    if now.utcoffset() == before.utcoffset():
+        return []
+    return [Fact("Clock", "INFO", f"Daylight saving: the clocks changed from UTC{before:%z} to UTC{now:%z}.")]
+
+
+def day_name(day: dt.date) -> str:
+    return f"{day:%a} {day.day} {day:%b}"
+
+
+def _day(seconds: float, on: str = "on ") -> str:
+    day = clock.local(seconds).date()
+    return {0: "today", 1: "yesterday"}.get((clock.today() - day).days, on + day_name(day))
+
+
+def _moment(seconds: float, on: str = "on ") -> str:
+    return f"{_day(seconds, on)} at {clock.local(seconds):%H:%M}"

@@ -1,0 +1,49 @@
+"""The `brief` command. Unlike the others it runs on a broken config, since it is how you hear of one."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from core.config import Config
+from core.config.load import MAX_BYTES, config_path, load, parse
+from core.errors import UsageError
+from core.run import Outcome
+from core.steps import named_step
+from core.text import decode
+from core.wrapper import execute
+
+# A top-level key with all that is indented, listed or commented under it.
+SECTION = re.compile(r"^(\w+)[ \t]*:.*(?:\n(?!\w).*)*", re.MULTILINE)
+
+
+def brief(name: str, config_file: Path | None) -> Outcome:
+    try:
+        config = load(config_file)
+    except UsageError as error:
+        rest = _sound_sections(config_path(config_file))
+        if rest is None:
+            raise
+        outcome = execute(rest, named_step(rest, name), config_error=str(error))
+        if rest.mail is None:
+            # Nobody was told by mail, so the exit code has to tell.
+            raise
+        return outcome
+    return execute(config, named_step(config, name))
+
+
+def _sound_sections(file: Path) -> Config | None:
+    """Return the config made of the sections that load, or None if it has no vault or state."""
+    text = ""
+    with suppress(OSError), file.open("rb") as stream:
+        text = decode(stream.read(MAX_BYTES)) or ""
+    sections = {match[1]: match[0] for match in SECTION.finditer(text)}
+    sound = [sections.get("vault", ""), sections.get("state", "")]
+    try:
+        config = parse("\n".join(sound), file)
+    except UsageError:
+        return None
+    for key in ("folder", "me", "models", "probes", "lanes", "steps", "ingest", "bookmarks", "mail", "brief"):
+        with suppress(KeyError, UsageError):
+            config = parse("\n".join([*sound, sections[key]]), file)
+            sound.append(sections[key])
+    return config
