@@ -9,7 +9,6 @@ from core.models.builtin import Builtin
 from core.models.grades import Grade
 from core.models.replies import Shape, read_json, read_verdict, schema_of, was_thinking, without_thinking
 from core.models.types import (
-    HIDDEN,
     Backend,
     BadReply,
     Case,
@@ -57,9 +56,7 @@ class Model:
         return max(self.about.slots, 4)
 
     def is_same(self, marks: Sequence[str]) -> bool:
-        """Whether this may be the model with those marks. A hidden one could be any chat model."""
-        hidden = bool(marks) and HIDDEN in {*marks, *self.about.marks}
-        return (hidden and self.about.chats) or not self.about.marks.isdisjoint(marks)
+        return self.about.may_be(marks)
 
     def ask(
         self,

@@ -10,10 +10,10 @@ from filelock import Timeout
 from core import state
 from core.config.models import ModelConfig, Role
 from core.models.builtin import Builtin
-from core.models.grades import grade_of
+from core.models.grades import Grade, grade_of
 from core.models.model import Model
 from core.models.replies import Shape
-from core.models.types import HIDDEN, Backend, ModelError, ModelUnavailable, Prompt, name_mark
+from core.models.types import HIDDEN, About, Backend, ModelError, ModelUnavailable, Prompt, name_mark
 from core.run import Run, log
 
 
@@ -39,6 +39,17 @@ def _connect_server(config: ModelConfig, seconds: float) -> Backend:
     server = http.Server(config, seconds)
     installed = ollama.installed(server)
     return openai.OpenAI(server, config) if installed is None else ollama.Ollama(server, config, installed)
+
+
+def unfit(about: About, grade: Grade, role: Role) -> str:
+    """Say why a live model may not hold a role; empty if it may."""
+    if role == "reviewer":
+        return "" if grade.reviews else "the bench found that it cannot tell true from false"
+    if not about.chats:
+        return "it can only judge"
+    if grade.worker == "demoted" and role != "narrator":
+        return "the bench demoted it as a worker"
+    return ""
 
 
 class Router:
@@ -106,13 +117,7 @@ class Router:
             model = self.model(name)
         except ModelUnavailable as error:
             return str(error)
-        if role == "reviewer":
-            return "" if model.grade.reviews else "the bench found that it cannot tell true from false"
-        if not model.about.chats:
-            return "it can only judge"
-        if model.grade.worker == "demoted" and role != "narrator":
-            return "the bench demoted it as a worker"
-        return ""
+        return unfit(model.about, model.grade, role)
 
     def wait_for_turn(self) -> None:
         if self._turn.is_locked:

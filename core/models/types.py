@@ -1,7 +1,7 @@
 """What passes between steps and models."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -81,6 +81,11 @@ class About:
     context: int
     slots: int = 1
     chats: bool = True
+
+    def may_be(self, marks: Collection[str]) -> bool:
+        """Whether this may be the model with those marks. A hidden one could be any chat model."""
+        hidden = bool(marks) and HIDDEN in {*marks, *self.marks}
+        return (hidden and self.chats) or not self.marks.isdisjoint(marks)
 
 
 class Backend(Protocol):
