@@ -1,15 +1,17 @@
--- One row a file of the inbox. state: noted, link (only an address), skipped (empty, generated or a copy)
--- or waiting. `digest` is the JSON that index and topic pages are made from; `listed` says they have it.
+-- One row a file of the inbox; `path` is NULL once the file has gone. state: waiting or done.
+-- `digest` is the JSON that the index and topic pages are made from, `sha256` the content it tells of,
+-- and `listed` whether those pages have it. `is_link` marks an address with no text, which gets no note.
 CREATE TABLE ingest_sources (
-    id INTEGER PRIMARY KEY,
-    path BLOB NOT NULL UNIQUE,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    path BLOB UNIQUE,
     signature TEXT NOT NULL DEFAULT '',
-    sha256 TEXT NOT NULL DEFAULT '',
     state TEXT NOT NULL DEFAULT 'waiting',
     failures INTEGER NOT NULL DEFAULT 0,
     tried REAL NOT NULL DEFAULT 0,
-    digest TEXT,
-    listed INTEGER NOT NULL DEFAULT 1
+    sha256 TEXT NOT NULL DEFAULT '',
+    is_link INTEGER NOT NULL DEFAULT 0,
+    listed INTEGER NOT NULL DEFAULT 1,
+    digest TEXT
 );
 CREATE INDEX ingest_sources_by_content ON ingest_sources (sha256);
 

@@ -1,0 +1,109 @@
+"""The pages that grow with the sources: topics, saved links and the index. Code writes every word."""
+
+from collections import Counter, defaultdict
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+from core import markdown
+from core.markdown import inline
+from core.run import Run
+from core.wording import count, shorten
+from vault_ingest.ingest.digest import Digest
+from vault_ingest.ingest.shelf import Shelf
+from vault_ingest.rendering import unlinked, web_link
+
+FEWEST_SOURCES = 2
+MOST_LINKS = 1000
+
+
+class Filed(NamedTuple):
+    digest: Digest
+    # A link to its note.
+    link: str
+
+
+def write_library(run: Run, shelf: Shelf) -> None:
+    sources = []
+    for row in run.db.execute("SELECT id, digest FROM ingest_sources WHERE digest NOT NULL AND NOT is_link"):
+        if note := shelf.find(f"source {row['id']}"):
+            digest = Digest.model_validate_json(row["digest"])
+            sources.append(Filed(digest, markdown.link(run.config.vault, note, digest.title)))
+    sources.sort(key=lambda source: (source.digest.date, source.link), reverse=True)
+    topics = _write_topics(run, shelf, sources)
+    blocks = ["# Source index", f"{count(len(sources), 'source')}, newest first."]
+    if links := _write_links(run, shelf):
+        blocks[-1] += f" Links with no text to summarise are in {markdown.link(run.config.vault, links)}."
+    if topics:
+        blocks += ["## Topics", "\n".join(topics)]
+    for month, group in groupby(sources, lambda source: source.digest.date.strftime("%B %Y")):
+        lines = [f"- {link}: {inline(shorten(digest.summary, 200))}" for digest, link in group]
+        blocks += [f"## {month}", "\n".join(lines)]
+    shelf.put("index", "", "Source index", "new", _page("Source index", blocks))
+    run.db.execute("UPDATE ingest_sources SET listed = 1 WHERE NOT listed")
+
+
+def _write_topics(run: Run, shelf: Shelf, sources: list[Filed]) -> list[str]:
+    """Write a page for each subject that several sources speak of, and return the index's lines."""
+    names: dict[str, Counter[str]] = defaultdict(Counter)
+    speaking: dict[str, list[Filed]] = defaultdict(list)
+    for source in sources:
+        for key, name in source.digest.subjects.items():
+            names[key][name] += 1
+        for key in source.digest.quotes:
+            speaking[key].append(source)
+    lines = []
+    for key in sorted(names):
+        has_page = shelf.has(f"topic {key}")
+        if not has_page and (len(speaking[key]) < FEWEST_SOURCES or _is_covered(key, names, speaking)):
+            continue
+        name = names[key].most_common(1)[0][0]
+        title = name[0].upper() + name[1:]
+        shelf.put(
+            f"topic {key}", "Topics", title, "topic", _topic_page(run, shelf, key, title, speaking[key])
+        )
+        if page := shelf.find(f"topic {key}"):
+            lines.append(
+                f"- {markdown.link(run.config.vault, page, title)} ({count(len(speaking[key]), 'source')})"
+            )
+    return lines
+
+
+def _is_covered(key: str, names: dict[str, Counter[str]], speaking: dict[str, list[Filed]]) -> bool:
+    """Whether a longer name has the same sources, as "lactic acid" may have those of "acid"."""
+    return any(
+        other != key and f" {key} " in f" {other} " and other in names and speaking[other] == speaking[key]
+        for other in speaking[key][0].digest.quotes
+    )
+
+
+def _topic_page(run: Run, shelf: Shelf, key: str, title: str, sources: list[Filed]) -> str:
+    blocks = [f"# {inline(title)}", f"From {count(len(sources), 'source')}, newest first."]
+    for note in shelf.notes.related_notes(title, 1):
+        blocks[-1] += f" See also {markdown.link(run.config.vault, note.path)}."
+    lines = [f"- “{inline(digest.quotes[key])}” ({link}, {digest.date})" for digest, link in sources]
+    return _page(title, [*blocks, "\n".join(lines)])
+
+
+def _write_links(run: Run, shelf: Shelf) -> Path | None:
+    rows = run.db.execute("SELECT digest FROM ingest_sources WHERE is_link AND path NOT NULL").fetchall()
+    if not rows and not shelf.has("links"):
+        return None
+    links = [Digest.model_validate_json(row["digest"]) for row in rows]
+    links.sort(key=lambda link: (link.date, link.url), reverse=True)
+    lines = [
+        f"- {link.date} {web_link(link.title, link.url)}"
+        + (f": {inline(link.summary)}" if link.summary else "")
+        for link in links[:MOST_LINKS]
+    ]
+    about = f"{count(len(links), 'link')} in the inbox with no page text, newest first."
+    if len(links) > MOST_LINKS:
+        about += f" These are the latest {MOST_LINKS:,}."
+    shelf.put(
+        "links", "", "Saved links", "new", _page("Saved links", ["# Saved links", about, "\n".join(lines)])
+    )
+    return shelf.find("links")
+
+
+def _page(title: str, blocks: list[str]) -> str:
+    return markdown.frontmatter({"title": unlinked(title)}) + "\n\n".join(blocks) + "\n"
