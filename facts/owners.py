@@ -1,44 +1,44 @@
 """Who a task belongs to, by grammar and turn-taking. Small models turn "you" into "I", so code decides."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from facts.passages import without_fillers
-from facts.source import Line, Source
+from facts.people import People, Person, people
+from facts.source import Source
 
 _ADVERBS = (
     r"(?:(?:also|just|then|now|still|probably|definitely|actually|certainly|please|maybe|all|both) ){0,3}"
 )
 _WILL = (
-    r"(?:['’]ll| will| shall| must| should| can| could|(?: has| have|['’]ve got|['’]s got| needs?) to"
+    rf"(?:['’]ll| {_ADVERBS}(?:will|shall|must|should|can|gonna|(?:has|have|needs?) to)|['’](?:ve|s) got to"
     rf"|(?:['’](?:m|s|re)| am| is| are) {_ADVERBS}(?:going to|gonna|supposed to|planning to|to)"
-    r"| (?:agreed|offered|promised|volunteered|plans?) to)"
+    r"| (?:agreed|offered|promised|volunteered|plans?) to) "
 )
-_NAME = r"@?[A-ZÀ-Þ][a-zß-ÿ]+(?:-[A-Z][a-z]+)?(?: [A-ZÀ-Þ][a-zß-ÿ]+)?"
-_NOT_NAMES = frozenset(
-    """action actions actually after again agenda ah all alright also and another anybody anyone anyway as
-    because before both but cause cool date deadline decision done due each either everybody everyone
-    excellent fine first follow for good great he hello here hey hi how however idea if it item just last let
-    like list listen look maybe meanwhile meeting need next no nobody not note nothing now oh ok okay one or
-    otherwise owner people perfect perhaps plan please plus question remember reminder right second she so
-    somebody someone something sorry status step sure task team thanks that the then there these they things
-    this those time today todo tomorrow tonight try uh um update want we well what when where which who why
-    yeah yep yes you monday tuesday wednesday thursday friday saturday sunday""".split()  # noqa: SIM905
-)
+_ASKING = r"\b(?:want|like|need|ask|asked|asking) "
 _ITEM_START = (
-    r"^\s*(?:[-*+•] |\d+[.)] )?(?:\[ \] )?(?:\**(?i:action(?: item)?|ai|to-?do|next steps?)\**:\** )?\**"
+    r"^\s*(?:[-*+•] |\d+[.)] )?(?:\[ \] )?(?:\**(?i:action(?: item)?|to-?do|next steps?)\**:\** )?\**"
 )
-_FIRST = re.compile(rf"\bI{_WILL} |\b[Ll]et me |\b[Mm]y (?:task|job|action item) is to ")
+# "So that I can" gives a reason, and "I'll ask you to" gives the work away.
+_FIRST = re.compile(rf"(?i)(?<!so )(?<!that )(?<!if )\bI{_WILL}|(?<=so )I(?! can){_WILL}|\blet me ")
 _SECOND = re.compile(
-    rf"(?i)\b(?:can|could|would|will) you {_ADVERBS}|\byou{_WILL} |\b(?:want|like|need|ask) you to |\bplease "
+    rf"(?i)\b(?:can|could|would|will) you |\byou(?: guys| two| all)?{_WILL}|{_ASKING}you(?: guys)? to |\bplease "
 )
-_ALL_OF_US = re.compile(rf"(?i)\b(?:we|someone|somebody|everyone|everybody){_WILL} |\blet['’]s ")
+_ALL_OF_US = re.compile(rf"(?i)\b(?:we|someone|somebody|everyone|everybody){_WILL}|\blet['’]s ")
+# What follows a modal verb without being work.
+_NO_WORK = re.compile(
+    rf"(?i){_ADVERBS}(?:- )?(?:not|never|presume|assume|admit|say|tell you|be (?!\w+ing\b)|you\b|I\b|we\b|see\b|know\b"
+    r"|have (?!to\b|a look|a word|a go|the \w+ (?:\w+ )?(?:ready|done))|ask you\b"
+    r"|get (?:a chance|feedback|\w* ?instructions|asked)|receive\b"
+    # A false start, which the speaker then begins again.
+    r"|(?:\S+ ){0,3}I(?:['’]ll| will| can) )"
+)
 _ACCEPTS = re.compile(
-    r"(?i)^(?:\w+[,.] )?(?:sure|will do|on it|can do|of course|no problem|yes|yep|i['’]ll|i can|i will)\b"
+    r"(?i)(?:\w+[,.] )?(?:sure|will do|on it|can do|of course|no problem|yes|yep|I(?:['’]ll| can| will))\b"
 )
 _REFUSES = re.compile(
-    r"(?i)^(?:\w+[,.] )?(?:no\b(?! problem| worries)|nope|sorry|not this|i can['’]?t|i cannot|i won['’]t|i['’]d rather not)"
+    r"(?i)(?:\w+[,.] )?(?:no\b(?! problem| worries)|nope|sorry|not this|I (?:can['’]t|cannot|won['’]t)|I['’]d rather)"
 )
 
 
@@ -46,6 +46,8 @@ _REFUSES = re.compile(
 class Ownership:
     # None where the words name nobody: "we should", or a "you" that could be anyone.
     owner: str | None
+    # What a claim calls them; with no owner, "I" in a person's own note, "The team" or "Someone".
+    subject: str
     # The words from the verb on.
     task: str
     # The lines that show the owner, as indexes.
@@ -54,108 +56,108 @@ class Ownership:
 
 
 def ownership(source: Source, index: int) -> Ownership | None:
-    """Read the first commitment or assignment on a line. None if it has no such form."""
-    lines = source.lines
-    line = lines[index]
-    text = without_fillers(line.text)
-    here = range(index, index + 1)
-    speakers = list(
-        dict.fromkeys(each.speaker for each in lines[max(index - 300, 0) : index + 300] if each.speaker)
-    )
-    found: list[tuple[int, Ownership]] = []
-    if named := _named(text, speakers, listed=source.kind != "transcript" or not line.speaker):
-        found.append((named[0], Ownership(named[1], text[named[2] :], here)))
-    if match := _FIRST.search(text):
-        found.append((match.start(), Ownership(line.speaker or None, text[match.end() :], here)))
-    if match := _SECOND.search(text):
-        owner, span, refused = _addressee(lines, index, text, match, speakers)
-        found.append((match.start(), Ownership(owner, text[match.end() :], span, refused)))
-    if match := _ALL_OF_US.search(text):
-        found.append((match.start(), Ownership(None, text[match.end() :], here)))
-    return min(found, key=lambda each: (each[1].owner is None, each[0]))[1] if found else None
+    """Read the first commitment or assignment on a line, or return None if it has no such form."""
+    line = _Line(source, index)
+    found = [*line.named(), *line.first_person(), *line.second_person(), *line.unowned()]
+    found = [(at, each) for at, each in found if each.task and not _NO_WORK.match(each.task)]
+    return min(found, key=lambda pair: (pair[1].owner is None, pair[0]))[1] if found else None
 
 
-def _callings(speakers: Sequence[str]) -> dict[str, str]:
-    """Map what people may call each speaker, in lower case, to the speaker."""
-    callings: dict[str, set[str]] = {}
-    for speaker in speakers:
-        words = re.findall(r"[^\W\d]{2,}", speaker.lower())
-        # Teams writes "Reyes, Dana".
-        words = words[::-1] if "," in speaker else words
-        for end in range(1, len(words) + 1):
-            callings.setdefault(" ".join(words[:end]), set()).add(speaker)
-    return {calling: next(iter(names)) for calling, names in callings.items() if len(names) == 1}
+# Each reading, with where on the line it starts.
+_Found = Iterator[tuple[int, Ownership]]
 
 
-def _person(speakers: Sequence[str]) -> str:
-    callings = sorted(_callings(speakers), key=len, reverse=True)
-    known = rf"(?i:\b(?:{'|'.join(map(re.escape, callings))})(?: (?:design|person|guy|expert|manager)\w*)?)|"
-    return rf"(?P<person>{known if callings else ''}@[a-z]\w+|{_NAME})"
+class _Line:
+    def __init__(self, source: Source, index: int) -> None:
+        self.lines, self.index, self.line = source.lines, index, source.lines[index]
+        self.text = without_fillers(self.line.text)
+        self.here = range(index, index + 1)
+        self.written = source.kind != "transcript" or not self.line.speaker
+        self.own_note = source.kind == "note" and not self.line.speaker
+        nearby = self.lines[max(index - 300, 0) : index + 300]
+        self.people: People = people(tuple(sorted({line.speaker for line in nearby} - {""})))
 
+    def named(self) -> _Found:
+        one = self.people.pattern
+        who = rf"({one})(?: and (?:the )?({one}))?\**"
+        forms = [
+            rf"{who}(?: over here| here)?,?{_WILL}",
+            rf"{_ASKING}(?:the )?{who} to ",
+            rf"^(?i:and |then )(?:the )?{who} to ",
+        ]
+        if self.written:
+            forms += [rf"{_ITEM_START}{who}(?: to|:\**| [-–—]) ", rf"{_ITEM_START}(?=@){who} "]
+        for match in (match for form in forms for match in re.finditer(form, self.text)):
+            named = [person for said in match.groups() if said and (person := self.people.resolve(said))]
+            if named:
+                owner, subject = (" and ".join(dict.fromkeys(names)) for names in zip(*named, strict=True))
+                # "I'll ask Omar to" is the speaker's own task, unless Omar is in the room.
+                handed_over = owner in self.people.speakers and match[0].startswith("ask ")
+                yield -1 if handed_over else match.start(), self._reading(owner, subject, match)
+        if self.written:
+            yield from self._named_afterwards()
 
-def _resolve(said: str, speakers: Sequence[str]) -> str | None:
-    words = said.lstrip("@").split()
-    words = words[1:] if len(words) > 1 and words[0].lower() in _NOT_NAMES else words
-    callings = _callings(speakers)
-    for end in range(len(words), 0, -1):
-        if speaker := callings.get(" ".join(words[:end]).lower()):
-            # "The user can" is not the User Interface Designer, though "Marketing" is the Marketing Expert.
-            return None if end == len(words) == 1 and words[0] in ("user", "project") else speaker
-    return None if words[0].lower() in _NOT_NAMES else " ".join(word[0].upper() + word[1:] for word in words)
+    def _named_afterwards(self) -> _Found:
+        opening = r" ?(?:\((?:[Oo]wner: )?|[Oo]wner: | [-–—] | (?=@))"
+        signed = re.search(rf"{opening}({self.people.pattern})(?:[),]|\.?$)", self.text)
+        start = re.match(_ITEM_START, self.text)
+        if signed and start and start.end() and (person := self.people.resolve(signed[1])):
+            yield len(self.text), Ownership(*person, self.text[start.end() : signed.start()], self.here)
 
+    def first_person(self) -> _Found:
+        speaker = self.line.speaker
+        for match in _FIRST.finditer(self.text):
+            yield match.start(), self._reading(speaker or None, speaker or self._unnamed(), match)
 
-def _named(text: str, speakers: Sequence[str], *, listed: bool) -> tuple[int, str, int] | None:
-    """Return where a named person is given something, who it is, and where the task starts."""
-    person = _person(speakers)
-    forms = [
-        rf"{person}\**,?{_WILL} (?!you\b|I\b|we\b)",
-        rf"\b(?:ask|asked|want|like|get) (?:the )?{person} to ",
-    ]
-    if listed:
-        forms += [rf"{_ITEM_START}{person}\**(?: to|:\**| [-–—]) ", rf"{_ITEM_START}(?=@){person} "]
-    for form in forms:
-        for match in re.finditer(form, text):
-            owner = _resolve(match["person"], speakers)
-            # In talk, "Python will" and "Sales should" are as common as "Dana will".
-            if owner and (
-                owner in speakers or listed or not re.match(r"(?i)be\b|have\b", text[match.end() :])
-            ):
-                return match.start(), owner, match.end()
-    if listed and (
-        match := re.search(rf"(?:\((?:[Oo]wner: )?|[Oo]wner: | [-–—] | (?=@)){person}(?:[),]|\.?$)", text)
-    ):
-        owner = _resolve(match["person"], speakers)
-        start = re.match(_ITEM_START, text)
-        return (0, owner, start.end() if start else 0) if owner else None
-    return None
+    def second_person(self) -> _Found:
+        for match in _SECOND.finditer(self.text):
+            others = [speaker for speaker in self.people.speakers if speaker != self.line.speaker]
+            following = range(self.index + 1, min(self.index + 3, len(self.lines)))
+            reply = next((at for at in following if self.lines[at].speaker in others), None)
+            refused = reply is not None and bool(_REFUSES.match(self.lines[reply].text))
+            several = re.search(r"(?i)\byou (?:guys|two|all|both)\b|\btogether\b", self.text)
+            person, span = (None, self.here) if several else self._addressee(match, reply, len(others))
+            task = re.sub(rf", (?:{self.people.pattern})[?.]?$", "", self.text[match.end() :])
+            owner, subject = person or (None, "Someone")
+            yield match.start(), Ownership(owner, subject, task, span, refused)
 
+    def unowned(self) -> _Found:
+        for match in _ALL_OF_US.finditer(self.text):
+            subject = "Someone" if match[0].lower().startswith("some") else "The team"
+            yield match.start(), self._reading(None, subject, match)
+        start = re.match(_ITEM_START, self.text)
+        if self.written and start and re.search(r"\[ \]|:", start[0]):
+            yield len(self.text), self._reading(None, "Someone", start)
 
-def _addressee(
-    lines: Sequence[Line], index: int, text: str, you: re.Match[str], speakers: Sequence[str]
-) -> tuple[str | None, range, bool]:
-    """Return who "you" is, the lines that show it, and whether they said no."""
-    line = lines[index]
-    others = [speaker for speaker in speakers if speaker != line.speaker]
-    reply = next(
-        (at for at in range(index + 1, min(index + 3, len(lines))) if lines[at].speaker in others), None
-    )
-    refused = reply is not None and bool(_REFUSES.search(lines[reply].text))
-    here = range(index, index + 1)
-    person = _person(others)
-    called = re.search(rf"{person}[,:]? (?:\w+,? ){{0,2}}$", text[: you.start()]) or re.search(
-        rf", {person}[?.]?$", text
-    )
-    if called and (owner := _resolve(called["person"], others)):
-        return owner, here, refused
-    if line.addressee:
-        return line.addressee, here, False
-    if index and lines[index - 1].speaker == line.speaker:
-        before = re.search(rf"{person}[,.?]?$", without_fillers(lines[index - 1].text))
-        if before and (owner := _resolve(before["person"], others)) in others:
-            return owner, range(index - 1, index + 1), refused
-    asked = text.rstrip().endswith("?") or you[0].lower().startswith(
-        ("can", "could", "would", "will", "please")
-    )
-    if reply is not None and asked and (_ACCEPTS.search(lines[reply].text) or len(others) == 1):
-        return lines[reply].speaker, range(index, reply + 1), refused
-    return None, here, refused
+    def _unnamed(self) -> str:
+        return "I" if self.own_note else "Someone"
+
+    def _reading(self, owner: str | None, subject: str, cue: re.Match[str]) -> Ownership:
+        return Ownership(owner, subject, self.text[cue.end() :], self.here)
+
+    def _addressee(
+        self, you: re.Match[str], reply: int | None, listeners: int
+    ) -> tuple[Person | None, range]:
+        """Return who "you" is, and the lines that show it."""
+        one = self.people.pattern
+        lead = r"(?:^|, |\. |(?i:\b(?:and|so|then|for|you|hi|hey|thanks|okay|as|our|the) ))"
+        called = rf"{lead}(?=({one})(?:[,:]| (?:you|can|could|would|will|please|I)\b))"
+        calls = re.findall(called, self.text[: you.end()])[::-1] + re.findall(rf", ({one})[?.]?$", self.text)
+        if person := self._listener(calls):
+            return person, self.here
+        if self.line.addressee:
+            return Person(self.line.addressee, self.line.addressee), self.here
+        before = self.lines[self.index - 1]
+        if self.index and before.speaker == self.line.speaker and len(before.text) < 60:
+            person = self._listener(re.findall(rf"({one})[,.?]?$", without_fillers(before.text)))
+            if person and person.name in self.people.speakers:
+                return person, range(self.index - 1, self.index + 1)
+        asked = re.match(r"(?i)can|could|would|will|please", you[0])
+        if reply is not None and asked and (listeners == 1 or _ACCEPTS.match(self.lines[reply].text)):
+            speaker = self.lines[reply].speaker
+            return Person(speaker, speaker), range(self.index, reply + 1)
+        return None, self.here
+
+    def _listener(self, calls: list[str]) -> Person | None:
+        named = (self.people.resolve(said) for said in calls)
+        return next((person for person in named if person and person.name != self.line.speaker), None)

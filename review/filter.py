@@ -1,5 +1,6 @@
 """The filter: drops what code can disprove, and hands the rest on with its surrounding lines."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from core.report import Evidence, Finding, Report
 from core.secrets import mask
 from core.wording import shorten
+from facts.people import people
 from facts.source import Line, Source, UnreadableSource
 from review.backing import dates_in, unbacked
 from review.pack import Pack, SourceAway
@@ -88,11 +90,18 @@ def _unbacked(finding: Finding, citations: list[Citation], cited: str) -> str | 
     known += "".join(f" {citation.source.title}" for citation in citations if citation.source.kind == "code")
     if why := unbacked(mask(finding.claim), cited, date=date, known=known):
         return f"{why[0].upper()}{why[1:]}."
-    if finding.owner and not content_words(finding.owner) <= content_words(f"{cited} {known}"):
+    if finding.owner and not _is_named(finding.owner, f"{cited} {known}", first.source):
         return f"The owner “{finding.owner}” is not in the evidence."
     if finding.due and finding.due not in dates_in(cited, date):
         return f"The due date {finding.due} is not in the evidence."
     return None
+
+
+def _is_named(owner: str, cited: str, source: Source) -> bool:
+    """Whether the evidence names each owner. A speaker counts under a first name or initials too."""
+    present = people(tuple(sorted({line.speaker for line in source.lines} - {""})))
+    named = [person.name for said in re.findall(present.pattern, cited) if (person := present.resolve(said))]
+    return set(words(owner)) - {"the", "and"} <= set(words(" ".join([cited, *named])))
 
 
 def _cite(report: Report, evidence: Evidence, pack: Pack) -> Citation:

@@ -11,6 +11,8 @@ Role = Literal["worker", "reviewer", "summarizer", "narrator"]
 
 BUILTIN_WORKER = "HuggingFaceTB/SmolLM2-360M-Instruct"
 BUILTIN_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+# The download for both.
+BUILTIN_GIGABYTES = 1.1
 
 
 class ModelConfig(Section):

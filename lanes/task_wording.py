@@ -1,0 +1,57 @@
+"""Turns the words of a commitment into a task, and tells a usable task from a vague one."""
+
+import re
+
+from facts.passages import without_fillers
+from review.words import content_words, stem, words
+
+_PADDING = re.compile(
+    r"(?i)\b(?:just|actually|basically|sort of|kind of|you know|I guess|I think|I mean|probably|maybe|perhaps"
+    r"|definitely|certainly|go ahead and|please),? |\b\w{1,6}-+ (?:- )?|(?<= )- "
+)
+_RUN_UP = re.compile(
+    r"(?i)(?:(?:also|then|now|still|all|both|have to|need to|try (?:to|and)|go and|be able to),? )+"
+)
+# Where a speaker moves from the task to its reason, or to the next thought.
+_MOVES_ON = re.compile(
+    r"(?i),? (?:so(?! on| far)|because|'cause|which|but|since|I mean|and (?:then )?(?:I|we|you|he|she|they|that|it)"
+    r"|and then)\b|, (?:I|we|you|he|she|they|it|that|right|okay|yeah)\b|[;?!]|\.(?: |$)| [–—] "
+)
+_LOOSE_END = re.compile(
+    r"(?i)(?:[ ,]+(?:and|or|so|to|the|a|an|of|in|for|with|as well|too|then|now|again|anyway|yeah|okay|right"
+    r"|and stuff|or something|and so on|[b-z]))*[ ,]*$"
+)
+_POINTS_AWAY = re.compile(
+    r"(?:\w+ ){1,2}(?:(?:a look|a closer look) at )?(?:(?:it|them|him|her|this one|that one)\b|(?:that|this|those|these)"
+    r"(?: (?:to|in|into|on|by|up|out|with|for|and|over|off|today|tomorrow|next)\b|$))"
+)
+_EMPTY = content_words(
+    "work do make get take look give try go come put start begin continue bit stuff something anything one "
+    "way time next meeting today tomorrow week minute hour soon later possible individual together little "
+    "monday tuesday wednesday thursday friday afternoon morning late idea think see thought guys part back"
+)
+
+
+def plain_task(task: str, subject: str, speaker: str) -> str:
+    """Return the task as it reads after "will": no padding, no reasons, and nobody called "me"."""
+    task = without_fillers(_PADDING.sub("", re.sub(r"\*\*|📅.*", "", task)))
+    task = task[run_up.end() :] if (run_up := _RUN_UP.match(task)) else task
+    ends = (match.start() for match in _MOVES_ON.finditer(task) if task.count(" ", 0, match.start()) >= 2)
+    task = _LOOSE_END.sub("", task[: next(ends, len(task))][:300]).rstrip(".?!")
+    if speaker and speaker != subject:
+        task = re.sub(r"\bme\b", lambda _: speaker, task)
+    if subject != "I":
+        own = "[Mm]y" if speaker == subject else "[Yy]our"
+        task = re.sub(rf"\b{own}self\b ?", "", re.sub(rf"\b{own}\b", "their", task))
+        task = re.sub(r"\b[Mm]y\b", lambda _: f"{speaker}'s", task) if speaker else task
+    task = re.sub(r"\b(?:[A-Z]_){2,}", lambda spelt: spelt[0].replace("_", ""), task)
+    return task[:1].lower() + task[1:] if task[1:2].islower() else task
+
+
+def is_concrete(task: str) -> bool:
+    """Whether someone who was not there could tell what to do. "Send it" and "do some work" fail."""
+    said = words(task)
+    verb = 2 if said[:1] == ["be"] else 1
+    if _POINTS_AWAY.match(" ".join(said[verb - 1 :])) or "i" in said:
+        return False
+    return bool({stem(word) for word in said[verb:]} & content_words(task) - _EMPTY)
