@@ -63,7 +63,7 @@ def _blocks(source: Source) -> Iterator[tuple[Kind, list[str], Line, Line]]:
             continue
         # Outside a transcript, what a reader took for a speaker is part of the text.
         row = line.text if source.kind == "transcript" else line.label + line.text
-        kind, row = ("code", row) if in_code else _opened(row)
+        kind, row = _opened(row, in_code)
         if block and kind == "text" and _continues(block, row, line):
             block[1].append(row)
             block = (block[0], block[1], block[2], line)
@@ -75,7 +75,9 @@ def _blocks(source: Source) -> Iterator[tuple[Kind, list[str], Line, Line]]:
         yield block
 
 
-def _opened(row: str) -> tuple[Kind, str]:
+def _opened(row: str, in_code: bool) -> tuple[Kind, str]:
+    if in_code:
+        return "code", row
     opening = _OPENING.match(row)
     assert opening
     kind: Kind = "heading" if opening["heading"] else "text" if opening["item"] is None else "item"

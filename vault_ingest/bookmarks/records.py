@@ -42,7 +42,7 @@ def read_tree(root: Any) -> list[Bookmark]:
         raise UnreadableSource(
             "holds no list of bookmarks. Export the bookmarks as HTML, and name that file."
         )
-    found = []
+    found: list[Bookmark] = []
     waiting: list[tuple[Any, tuple[str, ...], int]] = [(root, (), 0)]
     # Counted, because a property list can hold one folder many times over.
     for _ in range(MAX_RECORDS):
@@ -80,7 +80,7 @@ def _plain(name: object) -> str:
 
 
 def _fields(node: dict[Any, Any]) -> dict[str, Any]:
-    fields = {}
+    fields: dict[str, Any] = {}
     # Safari keeps the title and the date one level down.
     for record in (node, node.get("URIDictionary"), node.get("ReadingList")):
         if isinstance(record, dict):

@@ -96,8 +96,11 @@ def _tidy(text: str) -> str:
 def _summary_fault(text: str, part: Part, title: str) -> str:
     claimed = content_words(text) - _FRAMING
     whole = content_words(part.text)
-    if len(claimed) < min(FEWEST_WORDS, len(whole)) or (claimed <= content_words(title) and whole > claimed):
-        return "the summary says nothing but the title"
+    if len(claimed) < min(FEWEST_WORDS, len(whole)):
+        return "the summary is too short to say anything"
+    # A longer title may be the very point of the text.
+    if claimed <= content_words(title) and len(claimed) < min(2 * FEWEST_WORDS, len(whole)):
+        return "the summary only repeats the title"
     closest = max(part.sentences, key=lambda sentence: fuzz.ratio(sentence.text, text))
     if fuzz.ratio(closest.text, text) > 75 and bool(_DENIAL.search(text)) != bool(
         _DENIAL.search(closest.text)

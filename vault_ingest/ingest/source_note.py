@@ -1,7 +1,6 @@
 """The note of one source."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from core import markdown
 from core.markdown import inline
@@ -45,7 +44,7 @@ def write_note(run: Run, shelf: Shelf, reading: Reading) -> None:
         "keywords": list(subjects.values()) or None,
         "summarized_by": ", ".join(sorted({gist.model for gist in gists} - {""})),
     }
-    origin = [markdown.link(run.config.vault, _as_configured(run, reading), source.path.name)]
+    origin = [markdown.source_link(run.config.vault, source.path)]
     origin += [web_link("on the web", entry.url)] if entry.url else []
     blocks = [
         f"# {inline(source.title)}",
@@ -62,12 +61,6 @@ def write_note(run: Run, shelf: Shelf, reading: Reading) -> None:
         title=source.title, date=entry.date, summary=overview[0], subjects=subjects, quotes=quotes
     )
     inbox.settle(run, entry.file, source.sha256, digest.model_dump_json(), is_link=False)
-
-
-def _as_configured(run: Run, reading: Reading) -> Path:
-    """Sources are listed by their real path, but the vault's own may go through a symbolic link."""
-    path, vault = reading.entry.source.path, run.config.vault.resolve()
-    return run.config.vault / path.relative_to(vault) if path.is_relative_to(vault) else path
 
 
 def _overview(gists: list[Gist], title: str) -> list[str]:
@@ -102,8 +95,8 @@ def _point(part: Part, point: Point) -> str:
 
 def _related(run: Run, shelf: Shelf, reading: Reading) -> list[str]:
     text = "\n".join([reading.entry.source.title, *(part.text for part in reading.parts)])
-    itself = _as_configured(run, reading)
-    notes = [note for note in shelf.notes.related_notes(text, MOST_RELATED) if note.path != itself]
+    itself = reading.entry.source.path
+    notes = [note for note in shelf.notes.related_notes(text, MOST_RELATED) if note.path.resolve() != itself]
     links = [f"- {markdown.link(run.config.vault, note.path)}" for note in notes]
     return ["## Related notes", "\n".join(links)] if links else []
 
