@@ -28,7 +28,7 @@ def write_library(run: Run, shelf: Shelf) -> None:
     for row in run.db.execute("SELECT id, digest FROM ingest_sources WHERE digest NOT NULL AND NOT is_link"):
         if note := shelf.find(f"source {row['id']}"):
             digest = Digest.model_validate_json(row["digest"])
-            sources.append(Filed(digest, markdown.link(run.config.vault, note, digest.title)))
+            sources.append(Filed(digest, markdown.link(run.config.vault, note, unlinked(digest.title))))
     sources.sort(key=lambda source: (source.digest.date, source.link), reverse=True)
     topics = _write_topics(run, shelf, sources)
     blocks = ["# Source index", f"{count(len(sources), 'source')}, newest first."]

@@ -18,8 +18,8 @@ MOST_COUNTED_SUBJECTS = 3
 MOST_MENTIONS = 25
 
 _JOINING = STOP_WORDS | frozenset(
-    """not no don doesn didn isn aren won cannot never always often because only other same such many much
-    most less even still something anything everything without within through between per why now masked
+    """not no don doesn didn isn aren won cannot never always often because only other others same such many
+    much most less even still something anything everything without within through between per why now masked
     """.split()  # noqa: SIM905 - a list of this length reads better as prose
 )
 # No text is about one of these alone, however often it uses it.
@@ -54,7 +54,9 @@ class Terms:
         for sentence in entry.sentences:
             terms = list(_terms_in(sentence.text))
             self._counts.update(dict.fromkeys((term.key for term in terms), 1))
-            self._nouns |= {term.key: term.name for term in terms if term.looks_like_noun}
+            for term in terms:
+                if term.looks_like_noun:
+                    self._nouns.setdefault(term.key, term.name)
         # In a long text, a few uses are chance.
         self._often = max(2, round(len(entry.sentences) ** 0.5 / 3))
 
