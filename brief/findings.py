@@ -80,7 +80,7 @@ def _report_line(report: Report, note: Path) -> ReportLine:
     )
     if report.reviewer:
         text += f" {'Self-reviewed' if report.self_review else 'Reviewed'} by {report.reviewer}"
-        text += f" ({report.canaries.rstrip('.')})." if report.canaries else "."
+        text += f", which {report.canaries.removeprefix('reviewer ')}." if report.canaries else "."
     return ReportLine(lane=report.lane, note=str(note), text=text)
 
 

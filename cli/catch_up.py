@@ -51,9 +51,8 @@ def _run_missed(config: Config) -> list[Outcome]:
         if fed or step.name in _missed(config):
             _wait_for(config, step)
             budget = max(step.budget * share, min(step.budget, 2 * MINUTE))
-            outcomes.append(
-                run_step(config, replace(step, budget=budget, patience=min(step.patience, PATIENCE)))
-            )
+            hurried = replace(step, budget=budget, patience=min(step.patience, PATIENCE))
+            outcomes.append(run_step(config, hurried))
             late[step.name] = turn
     return outcomes
 

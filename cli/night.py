@@ -15,6 +15,7 @@ from core.config.load import load
 from core.errors import Failed, Held, UsageError
 from core.run import Outcome, Status
 from core.steps import Step
+from core.terminal import WIDEST_NAME, table
 from core.wording import count, one_line
 from core.wrapper import execute
 
@@ -55,9 +56,8 @@ def run_step(config: Config, step: Step) -> Outcome:
     except UsageError as error:
         outcome = Outcome(step.name, "failed", str(error))
     if sys.stderr.isatty():
-        from cli.terminal import show_line
-
-        show_line(outcome.status, step.name, f"{outcome.summary} ({time.monotonic() - start:.0f} s)")
+        row = (outcome.status, step.name, f"{outcome.summary} ({time.monotonic() - start:.0f} s)")
+        print(table([row], sys.stderr, WIDEST_NAME), file=sys.stderr)
     return outcome
 
 

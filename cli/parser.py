@@ -32,11 +32,15 @@ def build_parser() -> argparse.ArgumentParser:
 
     demo = add("demo", "cli.demo:demo", "run a whole night over a sample home, with the builtin models")
     demo.add_argument("folder", type=Path, metavar="DIR")
-    add("init", "cli.init:init", "find your vault and models, and write a config")
+    _init_options(add("init", "cli.init:init", "find your vault and models, and write a config"))
     night = add("night", "cli.night:night", "run every step once, in order").add_mutually_exclusive_group()
     night.add_argument("--every-lane", action="store_true", help="also the weekly lanes that are not due")
     night.add_argument("--catch-up", action="store_true", help="only what cron missed, and then the brief")
-    add("schedule", "cli.schedule:schedule", "print, install or remove the crontab")
+    schedule = add("schedule", "cli.schedule:schedule", "print, install or remove the crontab")
+    change = schedule.add_mutually_exclusive_group()
+    change.add_argument("--install", action="store_true", help="put the lines in your crontab")
+    change.add_argument("--remove", action="store_true", help="take them out again")
+    change.add_argument("--example", action="store_true", help="print every step, with made-up paths")
     add("status", "cli.status:status", "show last night at a glance")
     record = add(
         "record", "cli.record:record", "run another cron job, so that the brief tells of its failures"
@@ -74,9 +78,10 @@ def build_parser() -> argparse.ArgumentParser:
     add("garden", "cli.steps:step", "lint the vault")
     add("bookmarks", "cli.steps:step", "turn new bookmarks into inbox notes")
     add("ingest", "cli.steps:step", "turn inbox sources into vault notes")
-    add("doctor", "cli.steps:step", "check the set-up, and say how to fix each problem")
+    doctor = add("doctor", "cli.steps:step", "check the set-up, and say how to fix each problem")
+    doctor.add_argument("--for-brief", action="store_true", help="leave the problems for the brief to tell")
     add("autocommit", "cli.steps:step", "commit what the pipeline wrote")
-    add("brief", "cli.steps:step", "write and send the morning e-mail")
+    add("brief", "cli.brief:brief", "write and send the morning e-mail")
 
     add("ask", "cli.steps:ask", "answer a question from your notes, with quotes").add_argument(
         "question", nargs="+", metavar="QUESTION"
@@ -85,3 +90,36 @@ def build_parser() -> argparse.ArgumentParser:
         "item", metavar="ID"
     )
     return parser
+
+
+def _init_options(init: argparse.ArgumentParser) -> None:
+    init.add_argument("--yes", "-y", action="store_true", help="ask nothing, as when there is no terminal")
+    init.add_argument("--vault", type=Path, metavar="DIR", help="default: the one that Obsidian knows")
+    init.add_argument("--inbox", type=Path, metavar="DIR", help="files to turn into vault notes")
+    init.add_argument("--bookmarks", action="store_true", help="turn new browser bookmarks into notes")
+    for flag, kind, value, summary in (
+        ("--meetings", Path, "DIR", "transcripts and notes to find action items in"),
+        ("--repo", Path, "DIR", "a git repository to watch"),
+        ("--me", str, "NAME", "what people call you in meetings"),
+        ("--server", str, "URL", "a model server to use, instead of searching the usual ports"),
+    ):
+        init.add_argument(flag, type=kind, metavar=value, action="append", default=[], help=summary)
+
+    models = init.add_argument_group("models")
+    models.add_argument("--worker", metavar="NAME", help="the model that reads (default: the largest)")
+    models.add_argument("--builtin", action="store_true", help="use the builtin pair, and look for no server")
+    models.add_argument("--self-review", action="store_true", help="let a lone model review its own findings")
+    models.add_argument(
+        "--download",
+        action=argparse.BooleanOptionalAction,
+        help="fetch builtin weights; with an existing config, do only that",
+    )
+
+    mail = init.add_argument_group("mail")
+    mail.add_argument("--mail-to", metavar="ADDRESS")
+    mail.add_argument("--mail-host", metavar="HOST", help="the SMTP server (default: the local sendmail)")
+    mail.add_argument("--mail-port", type=int, metavar="PORT")
+    mail.add_argument("--mail-security", choices=["tls", "starttls", "none"])
+    mail.add_argument("--mail-user", metavar="NAME")
+    mail.add_argument("--mail-password-command", metavar="COMMAND")
+    mail.add_argument("--mail-password-file", type=Path, metavar="FILE")

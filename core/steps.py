@@ -43,7 +43,7 @@ AFTER_LANES = [
     Step("review", "review.steps:review_step", "35 6 * * *", 25 * MINUTE),
     Step("bookmarks", "vault_ingest.bookmarks:bookmarks", "0 7 * * *", 20 * MINUTE),
     Step("ingest", "vault_ingest.ingest:ingest", "30 7 * * *", 25 * MINUTE),
-    Step("doctor", "brief.doctor:doctor", "55 7 * * *", 2 * MINUTE, patience=0, resilient=True),
+    Step("doctor", "brief.doctor:doctor", "55 7 * * *", 2 * MINUTE, flags=("--for-brief",), resilient=True),
     Step("autocommit", "autocommit.step:autocommit", "15 8 * * *", 2 * MINUTE, patience=0),
     Step("brief", "brief.step:brief", "55 8 * * *", 50, patience=0, resilient=True),
 ]

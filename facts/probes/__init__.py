@@ -1,16 +1,18 @@
 """Probes: small checks of this machine and its services, each giving facts with their numbers counted."""
 
 import pkgutil
+import time
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import Future
 from functools import partial
 
+from core import deadline
 from core.config import Config
 from core.config.probes import ProbeConfig
 from core.fact import Fact
 from core.secrets import mask
 from core.wording import one_line, shorten
-from facts.probes.deadline import Task
 from facts.probes.reading import Unknown, explain
 
 # Each takes its own settings and the config, and returns facts. Imported only when used.
@@ -36,11 +38,12 @@ TIME_TO_STOP = 1.5
 def run_probes(config: Config, names: Sequence[str] | None = None) -> list[Fact]:
     """Run the configured probes, or those named, all at once. Returns within 20 s, and never raises."""
     chosen = [probe for probe in config.probes if names is None or probe.name in names]
-    tasks = [Task(partial(_run, probe, config), probe.timeout + TIME_TO_STOP) for probe in chosen]
+    start = time.monotonic()
+    tasks = [deadline.start(partial(_run, probe, config)) for probe in chosen]
     facts = []
     seen: Counter[str] = Counter()
     for probe, task in zip(chosen, tasks, strict=True):
-        for fact in _facts_of(probe, task):
+        for fact in _facts_of(probe, task, start):
             seen[fact.name] += 1
             # The brief follows a fact from night to night by its name.
             name = fact.name if seen[fact.name] == 1 else f"{fact.name} ({seen[fact.name]})"
@@ -56,9 +59,9 @@ def _run(probe: ProbeConfig, config: Config) -> list[Fact]:
     return facts
 
 
-def _facts_of(probe: ProbeConfig, task: Task[list[Fact]]) -> list[Fact]:
+def _facts_of(probe: ProbeConfig, task: Future[list[Fact]], start: float) -> list[Fact]:
     try:
-        return task.result()
+        return task.result(start + probe.timeout + TIME_TO_STOP - time.monotonic())
     except TimeoutError:
         why = f"no answer within {probe.timeout:g} s"
     except Exception as error:  # whatever went wrong costs this probe alone

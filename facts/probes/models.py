@@ -1,23 +1,26 @@
 """Whether the configured models answer. No prompt is sent, so none is loaded."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Mapping
 from functools import partial
 
+from core import deadline
 from core.config import Config
+from core.config.models import ModelConfig
 from core.config.probes import ModelsProbe
 from core.fact import Fact
 from core.models.router import connect
 from core.models.types import About, ModelUnavailable
-from facts.probes.deadline import Task
 
 
-def look_at_models(config: Config, names: Sequence[str], seconds: float) -> dict[str, About | str]:
+def look_at_models(listed: Mapping[str, ModelConfig], seconds: float) -> dict[str, About | str]:
     """Return what each model is, or why it cannot be used."""
-    tasks = {name: Task(partial(connect, config.models[name], seconds), seconds + 1) for name in names}
+    end = time.monotonic() + seconds + 1
+    tasks = {name: deadline.start(partial(connect, model, seconds)) for name, model in listed.items()}
     found: dict[str, About | str] = {}
     for name, task in tasks.items():
         try:
-            found[name] = task.result().about
+            found[name] = task.result(end - time.monotonic()).about
         except ModelUnavailable as error:
             found[name] = str(error)
         except TimeoutError:
@@ -27,7 +30,7 @@ def look_at_models(config: Config, names: Sequence[str], seconds: float) -> dict
 
 def models(probe: ModelsProbe, config: Config) -> list[Fact]:
     names = probe.models or list(config.models)
-    found = look_at_models(config, [name for name in names if name in config.models], probe.timeout)
+    found = look_at_models({n: model for n, model in config.models.items() if n in names}, probe.timeout)
     facts = []
     for name in names:
         about = found.get(name)

@@ -7,6 +7,7 @@ from pathlib import Path
 from core.fact import Level
 from core.process import ProcessError
 from core.wording import count
+from facts import folders
 
 BEST_FIRST: list[Level] = ["OK", "INFO", "WARN", "UNKNOWN", "FAIL"]
 NAMES_SHOWN = 5
@@ -60,5 +61,5 @@ def explain(error: Exception) -> str:
     if isinstance(error, Unknown | ProcessError):
         return str(error)
     if isinstance(error, OSError) and error.filename:
-        return f"{error.filename} cannot be read: {error.strerror}"
+        return f"{error.filename}: {folders.explain(error)}"
     return f"the check broke: {error!r}"

@@ -1,0 +1,46 @@
+"""Passes one sample finding through the real gate, to show that a night's findings can get through."""
+
+import tempfile
+from pathlib import Path
+
+from cli.init.dialogue import Dialogue
+from core.config import Config
+from core.errors import Failed
+from core.files import sha256
+from core.report import Evidence, Finding, Report, ReportSource
+from core.run import Run
+from core.steps import MINUTE, Step
+from core.wrapper import execute
+
+TRIAL = Step("init", "cli.init.trial:trial", budget=5 * MINUTE, patience=MINUTE, one_off=True)
+QUOTE = "I will send the budget to Omar by Friday."
+MEETING = f"Omar: Where are we with the budget?\nDana: {QUOTE}\nOmar: Good, thanks.\n"
+CLAIM = "Dana will send the budget to Omar by Friday."
+
+
+def run_trial(config: Config, talk: Dialogue) -> str:
+    talk.say(f"Passing a sample finding through the gate: “{CLAIM}”")
+    outcome = execute(config, TRIAL)
+    if outcome.status != "ok":
+        raise Failed(f"The sample finding did not pass the gate. {outcome.summary}")
+    return outcome.summary
+
+
+def trial(run: Run) -> str:
+    from review.gate import judge_report
+
+    # As if the worker had made it, so that the rule of two models is tried too.
+    worker = run.router.pick("worker")
+    evidence = Evidence(source=1, quote=QUOTE, lines=(2, 2), speaker="Dana")
+    finding = Finding(claim=CLAIM, owner="Dana", evidence=[evidence], made_by=sorted(worker.about.marks))
+    with tempfile.TemporaryDirectory() as folder:
+        meeting = Path(folder) / "sample.txt"
+        meeting.write_text(MEETING)
+        source = ReportSource(id=1, path=str(meeting), sha256=sha256(MEETING.encode()))
+        report = Report(lane="action-items", canary_set="tasks", sources=[source], findings=[finding])
+        judge_report(run, report)
+    if finding.verdict != "KEEP":
+        run.hold(f"{finding.verdict}: {finding.reason} `nightlanes doctor` gives the fix")
+        return ""
+    label = "Self-review" if report.self_review else "Review"
+    return f"The sample was kept. {label}: {finding.reason} The {report.canaries}"

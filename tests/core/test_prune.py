@@ -1,0 +1,30 @@
+import time
+
+from core.prune import prune
+
+DAY = 86400
+TOTALS = "SELECT estimated, sum(requests), sum(prompt_tokens), sum(output_tokens) FROM calls GROUP BY 1"
+
+
+def test_years_of_nights_stay_small_and_the_totals_right(home):
+    now = time.time()
+    old, recent = (
+        home.write("state/outbox/2001-01-01-001-a.eml", ""),
+        home.write("state/outbox/2999-01-01.json", ""),
+    )
+    with home.open_run() as run:
+        for age in range(1000):
+            at = now - age * DAY - 60
+            row = run.db.execute("INSERT INTO runs (step, started) VALUES ('review', ?)", (at,))
+            run.db.execute("INSERT INTO run_facts VALUES (?, 'n', 'OK', 't')", (row.lastrowid,))
+            run.db.execute(
+                "INSERT INTO calls VALUES (?, 1, 's', 'm', 'i', 1, ?, 7, ?, 1, 'ok')", (at, age, age % 2)
+            )
+        run.db.execute("INSERT INTO runs (step, started) VALUES ('job yearly', ?)", (now - 400 * DAY,))
+        before = home.query(TOTALS)
+        for _ in range(2):
+            prune(run.db, home.state)
+    assert home.query(TOTALS) == before
+    sizes = [len(home.query(f"SELECT 1 FROM {table}")) for table in ("runs", "run_facts", "calls")]
+    assert sizes == [91, 90, 92]
+    assert (old.exists(), recent.exists()) == (False, True)
