@@ -24,7 +24,9 @@ _NO_DEADLINE = (
     r"|(?:was|were)(?: due(?: on| by)?)?) (?:the )?$"
 )
 _PAST = (
-    r"(?i)\b(?:was|were|had|did|said|sent|met|discussed|agreed|talked|spoke|mentioned|promised|raised|asked"
+    # After "the" it describes a thing: "the shared drive".
+    r"(?i)(?<!\bthe )(?<!\bour )(?<!\ba )\b"
+    r"(?:was|were|had|did|said|sent|met|discussed|agreed|talked|spoke|mentioned|promised|raised|asked"
     r"|got|saw|came|went|told|showed|shared|wrote|finished|happened|failed|broke|received|reported)\b"
     r"(?:(?!\b(?:will|to|would|shall|can|should|and|but|so|by)\b|['’](?:ll|d)\b)[^,.;:])*$"
 )

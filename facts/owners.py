@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from facts.passages import without_fillers
 from facts.people import People, Person, people
+from facts.scout_features import word_classes
 from facts.source import Source
 
 _ADVERBS = (
@@ -23,13 +24,14 @@ _ITEM_START = (
 # "So that I can" gives a reason, and "I'll ask you to" gives the work away.
 _FIRST = re.compile(rf"(?i)(?<!so )(?<!that )(?<!if )\bI{_WILL}|(?<=so )I(?! can){_WILL}|\blet me ")
 _SECOND = re.compile(
-    rf"(?i)\b(?:can|could|would|will) you |\byou(?: guys| two| all)?{_WILL}|{_ASKING}you(?: guys)? to |\bplease "
+    rf"(?i)\b(?:can|could|would|will) you |\byou(?: guys| two| all)?{_WILL}"
+    rf"|{_ASKING}you(?: guys)? to |\bplease "
 )
 _ALL_OF_US = re.compile(rf"(?i)\b(?:we|someone|somebody|everyone|everybody){_WILL}|\blet['’]s ")
 # What follows a modal verb without being work.
 _NO_WORK = re.compile(
-    rf"(?i){_ADVERBS}(?:- )?(?:not|never|presume|assume|admit|say|tell you|be (?!\w+ing\b)|you\b|I\b|we\b|see\b|know\b"
-    r"|have (?!to\b|a look|a word|a go|the \w+ (?:\w+ )?(?:ready|done))|ask you\b"
+    rf"(?i){_ADVERBS}(?:- )?(?:not|never|presume|assume|admit|say|tell you|be (?!\w+ing\b)"
+    r"|you\b|I\b|we\b|see\b|know\b|have (?!to\b|a look|a word|a go|the \w+ (?:\w+ )?(?:ready|done))|ask you\b"
     r"|get (?:a chance|feedback|\w* ?instructions|asked)|receive\b"
     # A false start, which the speaker then begins again.
     r"|(?:\S+ ){0,3}I(?:['’]ll| will| can) )"
@@ -38,7 +40,8 @@ _ACCEPTS = re.compile(
     r"(?i)(?:\w+[,.] )?(?:sure|will do|on it|can do|of course|no problem|yes|yep|I(?:['’]ll| can| will))\b"
 )
 _REFUSES = re.compile(
-    r"(?i)(?:\w+[,.] )?(?:no\b(?! problem| worries)|nope|sorry|not this|I (?:can['’]t|cannot|won['’]t)|I['’]d rather)"
+    r"(?i)(?:\w+[,.] )?(?:no\b(?! problem| worries)|nope|sorry|not this"
+    r"|I (?:can['’]t|cannot|won['’]t)|I['’]d rather)"
 )
 
 
@@ -53,6 +56,8 @@ class Ownership:
     # The lines that show the owner, as indexes.
     span: range
     refused: bool = False
+    # Put as a request, which is not yet a promise.
+    asked: bool = False
 
 
 def ownership(source: Source, index: int) -> Ownership | None:
@@ -61,6 +66,13 @@ def ownership(source: Source, index: int) -> Ownership | None:
     found = [*line.named(), *line.first_person(), *line.second_person(), *line.unowned()]
     found = [(at, each) for at, each in found if each.task and not _NO_WORK.match(each.task)]
     return min(found, key=lambda pair: (pair[1].owner is None, pair[0]))[1] if found else None
+
+
+def _with_verb(item: str) -> str:
+    """Give a verb to a list item that is only a topic, such as "new rota"."""
+    first, second = (word_classes().get(word, "?") for word in [*item.lower().split(), "", ""][:2])
+    # The classes of verbs, and of the articles and pronouns that follow one.
+    return item if first in "VvsFMOCUPTIWYH" or second in "apo" or not item else f"handle {item}"
 
 
 # Each reading, with where on the line it starts.
@@ -102,7 +114,8 @@ class _Line:
         signed = re.search(rf"{opening}({self.people.pattern})(?:[),]|\.?$)", self.text)
         start = re.match(_ITEM_START, self.text)
         if signed and start and start.end() and (person := self.people.resolve(signed[1])):
-            yield len(self.text), Ownership(*person, self.text[start.end() : signed.start()], self.here)
+            task = _with_verb(self.text[start.end() : signed.start()])
+            yield len(self.text), Ownership(*person, task, self.here)
 
     def first_person(self) -> _Found:
         speaker = self.line.speaker
@@ -119,7 +132,8 @@ class _Line:
             person, span = (None, self.here) if several else self._addressee(match, reply, len(others))
             task = re.sub(rf", (?:{self.people.pattern})[?.]?$", "", self.text[match.end() :])
             owner, subject = person or (None, "Someone")
-            yield match.start(), Ownership(owner, subject, task, span, refused)
+            asked = not match[0].lower().startswith("you")
+            yield match.start(), Ownership(owner, subject, task, span, refused, asked)
 
     def unowned(self) -> _Found:
         for match in _ALL_OF_US.finditer(self.text):
@@ -133,7 +147,10 @@ class _Line:
         return "I" if self.own_note else "Someone"
 
     def _reading(self, owner: str | None, subject: str, cue: re.Match[str]) -> Ownership:
-        return Ownership(owner, subject, self.text[cue.end() :], self.here)
+        task = self.text[cue.end() :]
+        if self.written and re.search(r"(?::\**|[-–—]) $", cue[0]):
+            task = _with_verb(task)
+        return Ownership(owner, subject, task, self.here, asked=bool(re.match(_ASKING, cue[0])))
 
     def _addressee(
         self, you: re.Match[str], reply: int | None, listeners: int

@@ -9,17 +9,17 @@ _NAME = r"[A-ZÀ-Þ][a-zß-ÿ]+(?:-[A-Z][a-z]+)?(?: [A-ZÀ-Þ][a-zß-ÿ]+)?"
 _TRADE = r"(?: (?:design|person|guy|expert|manager|executive|lead)\w*)?"
 # Words that stand where a name could, with a capital.
 _NOT_NAMES = frozenset(
-    """action actions actually after afterwards again agenda ah all alright also and another anybody
-    anyone anyway as ask basically because before both but buy call cause check cool date deadline
-    decision done due each either everybody everyone excellent finally fine first follow for from good
-    great he hello here hey hi hopefully how however idea if in it item just kay last later let like
-    list listen look maybe meanwhile meeting mister move need next no nobody not note nothing now oh ok
-    okay one or otherwise owner people perfect perhaps plan please plus question remember reminder
-    reply right second she so somebody someone something sorry speak status step sure talk task team
-    thanks that the then there these they things this those time today todo tomorrow tonight try uh um
-    update urgent want we well what when where which who why write yeah yep yes you monday tuesday
-    wednesday thursday friday saturday sunday january february march september october november
-    december""".split()  # noqa: SIM905
+    """action actions actually after afterwards again agenda ah all alright also and another anybody anyone
+    anyway as ask basically because before both but buy call can cause check cool could date
+    deadline decision did do does done due each either everybody everyone excellent finally fine
+    first follow for from good great he hello here hey hi hopefully how however idea if in it item
+    just kay last later let like list listen look maybe meanwhile meeting mister move need next no
+    nobody not note nothing now oh ok okay one or otherwise owner people perfect perhaps plan please
+    plus question remember reminder reply right second shall she should so somebody someone
+    something sorry speak status step sure talk task team thanks that the then there these they
+    things this those time today todo tomorrow tonight try uh um update urgent want we well what
+    when where which who why would write yeah yep yes you monday tuesday wednesday thursday friday
+    saturday sunday january february march september october november december""".split()  # noqa: SIM905
 )
 # Alone, these are ordinary nouns rather than short for a role.
 _NOT_SHORT_FORMS = {"user", "project", "product", "speaker", "the"}

@@ -14,15 +14,17 @@ _RUN_UP = re.compile(
 )
 # Where a speaker moves from the task to its reason, or to the next thought.
 _MOVES_ON = re.compile(
-    r"(?i),? (?:so(?! on| far)|because|'cause|which|but|since|I mean|and (?:then )?(?:I|we|you|he|she|they|that|it)"
-    r"|and then)\b|, (?:I|we|you|he|she|they|it|that|right|okay|yeah)\b|[;?!]|\.(?: |$)| [–—] "
+    r"(?i),? (?:so(?! on| far)|because|'cause|which|but|since|I mean|and then"
+    r"|and (?:I|we|you|he|she|they|that|it))\b"
+    r"|, (?:I|we|you|he|she|they|it|that|right|okay|yeah)\b|[;?!]|\.(?: |$)| [–—] "
 )
 _LOOSE_END = re.compile(
     r"(?i)(?:[ ,]+(?:and|or|so|to|the|a|an|of|in|for|with|as well|too|then|now|again|anyway|yeah|okay|right"
     r"|and stuff|or something|and so on|[b-z]))*[ ,]*$"
 )
 _POINTS_AWAY = re.compile(
-    r"(?:\w+ ){1,2}(?:(?:a look|a closer look) at )?(?:(?:it|them|him|her|this one|that one)\b|(?:that|this|those|these)"
+    r"(?:\w+ ){1,2}(?:(?:a look|a closer look) at )?"
+    r"(?:(?:it|them|him|her|this one|that one)\b|(?:that|this|those|these)"
     r"(?: (?:to|in|into|on|by|up|out|with|for|and|over|off|today|tomorrow|next)\b|$))"
 )
 _EMPTY = content_words(
@@ -46,6 +48,11 @@ def plain_task(task: str, subject: str, speaker: str) -> str:
         task = re.sub(r"\b[Mm]y\b", lambda _: f"{speaker}'s", task) if speaker else task
     task = re.sub(r"\b(?:[A-Z]_){2,}", lambda spelt: spelt[0].replace("_", ""), task)
     return task[:1].lower() + task[1:] if task[1:2].islower() else task
+
+
+def as_request(subject: str, *, answered: bool) -> str:
+    """Return what stands for "will" when the evidence is a request, which does not show what will happen."""
+    return f"{'are' if ' and ' in subject else 'is'} {'to' if answered else 'asked to'}"
 
 
 def is_concrete(task: str) -> bool:

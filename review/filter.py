@@ -153,6 +153,8 @@ def surroundings(lines: Sequence[Line], first: int, last: int, quote: str = "") 
     before = [spoken_by(line) for line in lines[max(first - LINES_BEFORE, 0) : first]]
     after = [spoken_by(line) for line in lines[last + 1 : last + 1 + LINES_AFTER]]
     before = [text for text in before if len(text) <= SURROUNDING_CHARACTERS]
+    if lines[first].addressee:
+        before.insert(0, f"To: {lines[first].addressee}")
     return "\n".join([*before, cited, *(shorten(text, SURROUNDING_CHARACTERS) for text in after)])
 
 

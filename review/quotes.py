@@ -22,6 +22,7 @@ _TYPOGRAPHY = str.maketrans(
 )
 # Whole words only, so that "can" is not found in "can't", nor "15" in "15,000".
 _TOKEN = re.compile(r"[\u3040-\u9fff]|(?:[^\W\u3040-\u9fff]|(?<=\w)'(?=\w)|(?<=\d)[.,:](?=\d))+|\S")
+_BULLET = re.compile(r"^[-*+•] +(?:\[ \] +)?(?=\S)")
 _CHANGE_OF_SPEAKER = "\0 "
 
 
@@ -37,7 +38,7 @@ def labelled(line: Line) -> str:
 
 def cut(lines: Sequence[Line]) -> str:
     """Return lines, or pieces of them, as a quote. Later lines keep their labels, as in the file."""
-    quote = lines[0].text.strip()
+    quote = _BULLET.sub("", lines[0].text.strip())
     for before, line in pairwise(lines):
         quote += f" {line.text.strip()}" if line.number == before.number else f"\n{labelled(line).rstrip()}"
     return quote

@@ -15,7 +15,7 @@ _SAME_VERBS = [
     "finish complete finalise finalize",
     "update revise refresh",
 ]
-_FILLING = "agreed promised committed plans task action item due next copy"
+_FILLING = "agreed asked promised committed plans task action item due next copy"
 
 
 def task_words(claim: str, owner: str | None) -> set[str]:
