@@ -34,7 +34,7 @@ def execute(config: Config, step: Step, **arguments: Any) -> Outcome:
             stack.callback(db.close)
             run_id = _begin(db, step)
         except (OSError, sqlite3.Error, Failed) as error:
-            state_error = _state_trouble(config, error)
+            state_error = state_trouble(config, error)
             if not step.resilient:
                 return Outcome(step.name, "failed", state_error)
             db = state.connect(":memory:")
@@ -111,7 +111,7 @@ def _work(run: Run, arguments: dict[str, Any]) -> str:
         run.fail(str(error))
     except sqlite3.Error as error:
         log.exception("the state could not be used")
-        run.fail(_state_trouble(run.config, error))
+        run.fail(state_trouble(run.config, error))
     except Exception as error:
         log.exception("the step crashed")
         run.fail(f"Crashed: {error!r}. The trace is in {run.config.state / 'logs' / run.step.slug}.log.")
@@ -138,10 +138,10 @@ def _finish(run: Run, summary: str) -> None:
     except sqlite3.Error as error:
         if not run.step.resilient and outcome.status != "failed":
             outcome.status = "failed"
-            outcome.summary += " " + _state_trouble(run.config, error)
+            outcome.summary += " " + state_trouble(run.config, error)
 
 
-def _state_trouble(config: Config, error: Exception) -> str:
+def state_trouble(config: Config, error: Exception) -> str:
     if isinstance(error, Failed):
         return str(error)
     return (
