@@ -85,7 +85,9 @@ class ActionItems(Lane):
         owner = said.owner if said else None
         if not passage.picked and will:
             owner = _owner(said, subject)
-        evidence = job.cite(source, widen(source, index, claim, said.span if said else None))
+        # A mail's addressee is in its header, so no line need be cited for the name.
+        sought = task if source.lines[index].addressee and will else claim
+        evidence = job.cite(source, widen(source, index, sought, said.span if said else None))
         firm = (owner or (said and said.subject == "I")) and is_concrete(task or claim)
         if passage.picked:
             firm = firm and self._firmness(source)[index] >= FIRM

@@ -9,6 +9,8 @@ _PADDING = re.compile(
     r"(?i)\b(?:just|actually|basically|sort of|kind of|you know|I guess|I think|I mean|probably|maybe|perhaps"
     r"|definitely|certainly|go ahead and|please),? |\b\w{1,6}-+ (?:- )?|(?<= )- "
 )
+# Words broken off and begun again: "the s the look", "User Interf Interface".
+_FALSE_START = re.compile(r"\b(the|a|to) [b-z]{1,2} (?=\1 )|\b([A-Z][a-z]{3,}) (?=\2[a-z]{2})|^(?:[b-z]|-) ")
 _RUN_UP = re.compile(
     r"(?i)(?:(?:also|then|now|still|all|both|have to|need to|try (?:to|and)|go and|be able to),? )+"
 )
@@ -37,6 +39,7 @@ _EMPTY = content_words(
 def plain_task(task: str, subject: str, speaker: str) -> str:
     """Return the task as it reads after "will": no padding, no reasons, and nobody called "me"."""
     task = without_fillers(_PADDING.sub("", re.sub(r"\*\*|📅.*", "", task)))
+    task = _FALSE_START.sub("", task)
     task = task[run_up.end() :] if (run_up := _RUN_UP.match(task)) else task
     ends = (match.start() for match in _MOVES_ON.finditer(task) if task.count(" ", 0, match.start()) >= 2)
     task = _LOOSE_END.sub("", task[: next(ends, len(task))][:300]).rstrip(".?!")

@@ -43,7 +43,7 @@ def path(config: Config) -> Path:
 
 def sync(run: Run) -> None:
     """Read the person's ticks back, then bring the note up to date."""
-    with state.lock(run.config.state, "queue").acquire(timeout=10):
+    with state.lock(run.config.state, "queue-note").acquire(timeout=10):
         for _ in range(3):
             try:
                 return _sync_once(run)
@@ -63,7 +63,7 @@ def _sync_once(run: Run) -> None:
         db.execute("UPDATE queue SET shown = NULL WHERE shown IS NOT NULL")
         text = frontmatter({"type": "queue"}) + EMPTY_NOTE
     newline = "\r\n" if "\r\n" in text else "\n"
-    lines = text.removesuffix(newline).split(newline)
+    lines = text.replace("\r\n", "\n").removesuffix("\n").split("\n")
     with state.transaction(db):
         _read_back(db, run.config, lines)
     rows = db.execute(IN_PLAY).fetchall()
