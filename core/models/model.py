@@ -17,6 +17,7 @@ from core.models.types import (
     Prompt,
     Reply,
     Request,
+    UnusableReply,
     estimate_tokens,
 )
 from core.run import Run
@@ -97,6 +98,15 @@ class Model:
         requests = [Request(_messages(prompt), max_tokens=6, wants_odds=True) for prompt in prompts]
         return self._converse(requests, lambda _, reply: read_verdict(reply))
 
+    def time(self, prompt: Prompt) -> tuple[int, int, float]:
+        """Return the prompt tokens, output tokens and seconds of one free reply. Raises ModelError."""
+        request = Request(_messages(prompt), prompt.max_tokens)
+        (reply,) = self._backend.chat([request], self._run.seconds_left())
+        self._record(reply, request.estimated_tokens, "ok")
+        if isinstance(reply, ModelError):
+            raise reply
+        return *_tokens(reply, request.estimated_tokens), reply.seconds
+
     def _converse(
         self, requests: list[Request], read: Callable[[int, Reply], Answer]
     ) -> list[Answer | ModelError]:
@@ -115,7 +125,7 @@ class Model:
                         answers[index] = read(index, reply)
                     except ValueError as error:
                         outcome = "invalid"
-                        answers[index] = BadReply(f"{self.name} gave no usable reply: {error}")
+                        answers[index] = UnusableReply(f"{self.name} gave no usable reply: {error}")
                         again[index] = self._second_try(request, reply, error)
                 self._record(reply, request.estimated_tokens, outcome)
             waiting = again
@@ -152,10 +162,7 @@ class Model:
         tokens, estimated, seconds = (0, 0), False, 0.0
         if isinstance(reply, Reply):
             estimated, seconds = reply.prompt_tokens is None or reply.output_tokens is None, reply.seconds
-            counted = (reply.prompt_tokens or 0, reply.output_tokens or 0)
-            tokens = (
-                (estimated_prompt, estimate_tokens(reply.text + reply.thinking)) if estimated else counted
-            )
+            tokens = _tokens(reply, estimated_prompt)
         elif isinstance(reply, BadReply):
             outcome = "invalid"
         elif self.down:
@@ -177,6 +184,12 @@ class Model:
                 outcome,
             ),
         )
+
+
+def _tokens(reply: Reply, estimated_prompt: int) -> tuple[int, int]:
+    if reply.prompt_tokens is None or reply.output_tokens is None:
+        return estimated_prompt, estimate_tokens(reply.text + reply.thinking)
+    return reply.prompt_tokens, reply.output_tokens
 
 
 def _messages(prompt: Prompt) -> list[dict[str, str]]:

@@ -23,6 +23,10 @@ class BadReply(ModelError):
     """This one request failed; the model may still answer others."""
 
 
+class UnusableReply(BadReply):
+    """The model answered, twice, with something that cannot be used. The server is not at fault."""
+
+
 @dataclass(frozen=True)
 class Prompt:
     # Fixed text, sent first so that the server can cache it.

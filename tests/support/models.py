@@ -2,6 +2,7 @@
 
 import re
 
+from lanes.bench import suite
 from review import canaries
 from tests.support.server import last_message
 
@@ -18,7 +19,7 @@ def pointing_at(claims):
 
 
 def honest_reviewer(monkeypatch, says=lambda prompt: "yes"):
-    """A reviewer that knows the truth of every canary, and answers the real findings with `says`."""
+    """A reviewer that knows the truth of every canary and bench case, and answers findings with `says`."""
     planted = []
     plant = canaries.plant
 
@@ -30,7 +31,7 @@ def honest_reviewer(monkeypatch, says=lambda prompt: "yes"):
 
     def reviewer(body):
         prompt = body["messages"][1]["content"]
-        for canary in planted:
+        for canary in [*planted, *(canaries.Canary(*case) for case in suite.load().cases().items())]:
             if f"{canary.case.evidence}\n\nClaim: {canary.case.claim}\n" in prompt:
                 return "yes" if canary.true else "no"
         return says(prompt)

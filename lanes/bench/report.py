@@ -1,0 +1,72 @@
+"""The bench's report, as a note and as JSON."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+from core import clock
+from core.markdown import frontmatter, inline
+from core.run import Run
+from core.vault import numbered
+from lanes.bench import history
+from lanes.bench.result import LABELS, Result
+
+HISTORY_SHOWN = 7
+HISTORY_COLUMNS = ("output_speed", "extraction", "reviewing")
+
+
+def publish(run: Run, results: list[Result]) -> Path:
+    """Write a new report, and return its note."""
+    note = next(
+        note
+        for note in numbered(run.vault.home / "Reports" / f"{clock.today()} bench.md")
+        if not (note.exists() or note.with_suffix(".json").exists())
+    )
+    data = {"format": 1, "step": "bench", "models": [result.model_dump(mode="json") for result in results]}
+    run.vault.write(note, _as_markdown(run, results))
+    run.vault.write(note.with_suffix(".json"), json.dumps(data, indent=1) + "\n")
+    run.wrote(note.with_suffix(".json"))
+    return note
+
+
+def _as_markdown(run: Run, results: list[Result]) -> str:
+    lines = ["# Bench", ""]
+    lines += [f"- **{inline(result.model)}**: {result.standing()}." for result in results]
+    for result in results:
+        if result.regressions:
+            lines += ["", f"> [!warning] {inline(result.model)} has become worse"]
+            lines += [f"> - {inline(regression)}" for regression in result.regressions]
+    if up := [result for result in results if result.available]:
+        rows = [[label, *(getattr(result, name) for result in up)] for name, label in LABELS.items()]
+        rows.append(["Review threshold", *(result.threshold if result.reviews else None for result in up)])
+        lines += _table(["Measure", *(result.model for result in up)], rows)
+    for result in results:
+        lines += _details(run, result)
+    lines += ["", f"Measured by {results[0].product}, on its model-labelled suite {results[0].suite}."]
+    return frontmatter({"report": "bench", "date": clock.today()}) + "\n".join(lines) + "\n"
+
+
+def _details(run: Run, result: Result) -> list[str]:
+    said = [f"{result.identity} on {result.server}."] if result.identity else []
+    if result.error:
+        said.append(f"Not measured{' in full' * result.available}: {result.error.rstrip('.')}.")
+        said.append("What was not measured stands as it did.")
+    stated = run.config.models[result.model].grade
+    if stated and result.grade and stated != result.grade:
+        said.append(f"The config states the grade {stated}, which overrules the bench.")
+    lines = ["", f"## {inline(result.model)}", "", inline(" ".join(said))]
+    past = history.earlier(run.db, result.model)[:HISTORY_SHOWN]
+    if len(past) > 1:
+        rows = (
+            [f"{each.measured:%Y-%m-%d %H:%M}", each.standing(), *(getattr(each, n) for n in HISTORY_COLUMNS)]
+            for each in past
+        )
+        lines += _table(["When", "Result", *(LABELS[name] for name in HISTORY_COLUMNS)], rows)
+    return lines
+
+
+def _table(head: list[str], rows: Iterable[list[object]]) -> list[str]:
+    def line(cells: Iterable[object]) -> str:
+        return f"| {' | '.join('–' if cell is None else inline(str(cell)) for cell in cells)} |"
+
+    return ["", line(head), "|---" * len(head) + "|", *map(line, rows)]
