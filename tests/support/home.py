@@ -16,7 +16,9 @@ from core.config.load import load
 from core.run import Outcome, Run
 from core.steps import Step
 
-SHARED = Path(__file__).parents[3] / "shared" / "data"
+PROJECT = Path(__file__).parents[2]
+PACKAGES = ["autocommit", "brief", "cli", "core", "facts", "lanes", "review", "vault_ingest"]
+SHARED = PROJECT.parent / "shared" / "data"
 
 
 @dataclass
