@@ -116,7 +116,7 @@ def test_each_side_effect_has_one_door():
     ("effect", "code"),
     [
         ("calls a model", "def late():\n    import transformers as t"),
-        ("calls a model", "from core.models import http"),
+        ("calls a model", "from core.models import openai"),
         ("sends mail", "from smtplib import SMTP as Post"),
         ("opens a connection", "from urllib import request"),
         ("opens a connection", "import trafilatura\ntrafilatura.fetch_url(url)"),
