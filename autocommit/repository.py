@@ -67,6 +67,9 @@ def find(vault: Path) -> Repository | None:
             return None
         raise
     prefix = _ask(real, "--show-prefix")
+    # Git passes over a damaged repository, to one above that may be public.
+    if prefix and (real / ".git").exists():
+        raise GitError(f"{real / '.git'} is damaged")
     # A repository of dotfiles is often public, and the vault is in it only by accident.
     if prefix and Path(top) == Path.home().resolve() and not git(real, "ls-files", limit=1).out:
         return None

@@ -1,6 +1,7 @@
 """The YAML properties at the top of a Markdown note."""
 
 import re
+from functools import cache
 from typing import Any, NamedTuple
 
 MAX_CHARACTERS = 100_000
@@ -45,7 +46,7 @@ def _load(block: str) -> object:
 
     if len(block) > MAX_CHARACTERS:
         raise ValueError(f"the properties are longer than {MAX_CHARACTERS:,} characters")
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    loader = _loader()
     try:
         # Each level of nesting needs one of these marks, so most notes are spared a second parse.
         if "*" in block or sum(map(block.count, "[{-:?")) > MAX_DEPTH:
@@ -54,9 +55,36 @@ def _load(block: str) -> object:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 2 if error.problem_mark else 1
         raise ValueError(f"line {line}: the properties are not valid YAML: {error.problem}") from error
-    except (yaml.YAMLError, ValueError, LookupError, AttributeError, OverflowError) as error:
-        # PyYAML lets plain errors out for values such as 2027-02-30 and `!!bool maybe`.
+    except (yaml.YAMLError, ValueError, LookupError, AttributeError, TypeError, OverflowError) as error:
+        # PyYAML lets plain errors out for values such as `!!float much`.
         raise ValueError(f"the properties cannot be read: {str(error).splitlines()[0]}") from error
+
+
+@cache
+def _loader() -> Any:
+    """Obsidian reads YAML 1.2: `no`, `12:30`, `=` and `2027-02-30` are text, and `{{date}}` is valid."""
+    import yaml
+
+    def unless_odd(construct: Any, usual: str) -> Any:
+        def value_of(loader: Any, node: Any) -> Any:
+            try:
+                return construct(loader, node) if re.fullmatch(usual, node.value) else node.value
+            except ValueError:
+                return node.value
+
+        return value_of
+
+    def mapping_of(loader: Any, node: Any) -> Any:
+        is_placeholder = any(not isinstance(key, yaml.ScalarNode) for key, _ in node.value)
+        return "" if is_placeholder else loader.construct_mapping(node, deep=True)
+
+    loader: Any = type("Loader", (getattr(yaml, "CSafeLoader", yaml.SafeLoader),), {})
+    tag = "tag:yaml.org,2002:"
+    for name, usual in {"bool": "(?i)true|false", "int": "[^:]+", "timestamp": ".+"}.items():
+        loader.add_constructor(tag + name, unless_odd(loader.yaml_constructors[tag + name], usual))
+    loader.add_constructor(f"{tag}value", loader.construct_yaml_str)
+    loader.add_constructor(f"{tag}map", mapping_of)
+    return loader
 
 
 def _check_size(events: Any) -> None:

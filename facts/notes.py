@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from core import frontmatter
 from core.config import Config
 from core.errors import Failed
-from core.text import decode
 from facts.folders import File, explain
 
 _WORD = re.compile(r"\w+[+#]*")
@@ -187,4 +186,4 @@ class NoteIndex:
             return []  # It can still be found by its title.
         if b"alias" not in head.lower():
             return []
-        return aliases_of(frontmatter.split(decode(head) or "").properties)
+        return aliases_of(frontmatter.split(head.decode(errors="replace")).properties)

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from core import frontmatter
 from core.config import Config
 from core.markdown import note_name
-from core.text import decode
 from facts.folders import File
 from facts.notes import Layout, fold, is_note, list_vault
 from vault_ingest.garden.cache import MAX_BYTES, SUFFIXES
@@ -68,7 +67,7 @@ def survey_vault(config: Config) -> Survey:
         # A link to a note that does not exist yet would start to lead to ours.
         survey.names.reserve(link.target.partition("#")[0] for link in scan(file.path, data).links)
         if is_note(file.path) and not layout.is_own(file.path):
-            survey.tags.update(set(_tags_in(decode(data) or "")))
+            survey.tags.update(set(_tags_in(data.decode(errors="replace"))))
     return survey
 
 

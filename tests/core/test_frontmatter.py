@@ -33,6 +33,12 @@ def test_prose_between_two_rules_stays_in_the_body():
     assert split(text).body == text
 
 
+def test_values_are_read_as_obsidian_reads_them():
+    text = "---\na: [no, 12:30, 2027-02-30, true, 7]\nb: =\nc: {{date}}\n---\n"
+
+    assert split(text).properties == {"a": ["no", "12:30", "2027-02-30", True, 7], "b": "=", "c": ""}
+
+
 def test_an_ordinary_alias_is_read():
     assert split("---\na: &x [1]\nb: *x\n---\n").properties == {"a": [1], "b": [1]}
 
@@ -41,7 +47,7 @@ def test_an_ordinary_alias_is_read():
     ("block", "cause"),
     [
         ("a: 1\ntitle: Re: budget\n", "line 3"),
-        ("date: 2027-02-30\n", "day"),
+        ("a: !!float much\n", "much"),
         ("a: !!python/object/apply:os.getcwd []\n", "not valid YAML"),
         (ALIAS_BOMB, "expand"),
         ("a: &a [*a]\n", "expand"),

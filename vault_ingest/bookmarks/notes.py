@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 from core import clock, frontmatter, markdown, state
 from core.files import write_file
 from core.run import Run
-from core.text import decode
 from core.vault import Edited
 from facts.folders import list_files
 from facts.notes import is_note
@@ -103,6 +102,6 @@ def _key_in(note: Path) -> str | None:
     with suppress(OSError), note.open("rb") as stream:
         head = stream.read(_HEAD_BYTES)
         if head.lstrip(b"\xef\xbb\xbf").startswith(b"---") and b"http" in head:
-            url = clean(address_in(frontmatter.split(decode(head) or "").properties))
+            url = clean(address_in(frontmatter.split(head.decode(errors="replace")).properties))
             return key_of(url) if url else None
     return None

@@ -7,7 +7,6 @@ from itertools import pairwise
 from pathlib import Path
 from zlib import crc32
 
-from core.text import decode
 from vault_ingest.garden.problem import Problem
 
 SHORTEST = 80
@@ -66,7 +65,7 @@ def _likeness(one: Path, other: Path) -> float:
     """The share of word pairs in common. Properties count: they are all that tells some notes apart."""
     try:
         first, second = (
-            set(pairwise(_WORD.findall((decode(path.read_bytes()) or "").lower()))) for path in (one, other)
+            set(pairwise(_WORD.findall(path.read_text("utf-8", "replace").lower()))) for path in (one, other)
         )
     except OSError:
         return 0  # Changed since it was scanned; the next run sees how.

@@ -72,7 +72,10 @@ class LinkChecker:
         if anchors is None or not parts or parts[-1].startswith("[^") or _is_placeholder(target):
             return None
         if parts[-1].startswith("^"):
-            return None if parts[-1].lower() in anchors else Problem("broken-block", note, line, target)
+            if parts[-1].lower() in anchors:
+                return None
+            block = closest(parts[-1].lower(), [anchor for anchor in anchors if anchor.startswith("^")])
+            return Problem("broken-block", note, line, target, block and f"{name}#{block}")
         # Obsidian ignores case and most punctuation; ignoring all of it errs towards "the link works".
         # Each search goes on from the last, since a subheading follows its heading.
         remaining = map(spelling, (heading for heading in anchors if not heading.startswith("^")))

@@ -19,6 +19,8 @@ WIKILINK = re.compile(rb"\[\[(?!\[)((?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++)\]\]")
 _BLOCK_ID = re.compile(rb"\^([A-Za-z0-9-]++)[ \t|]*+$", re.MULTILINE)
 _HTML_SOURCE = re.compile(rb"""(?:src|href)=["']([^"'\n]++)""")
 _COMMENT_MARK = re.compile(rb"%%")
+# Unlike the parser, Obsidian lets a block of maths hold blank lines.
+_MATHS_MARK = re.compile(rb"\$\$(?<=^\$\$)[ \t]*+$", re.MULTILINE)
 _FILE_NAME = re.compile(r"\.(?!md$)\w{2,5}$")
 
 
@@ -57,7 +59,9 @@ def read_markup(text: str, first_line: int = 1) -> Markup:
         line += data.count(b"\n", counted, start)
         counted = start
         links.append(Link(line, form, target))
-    blocks = ["^" + name.decode().lower() for name in _BLOCK_ID.findall(data)]
+    blocks = [
+        f"^{m[1].decode().lower()}" for m in _BLOCK_ID.finditer(data) if not _covers(page.code, m.start())
+    ]
     return Markup(links, page.headings + blocks)
 
 
@@ -103,13 +107,13 @@ class _Page:
                 self.found[start] = ("mention", target)
             elif before != b"\\":
                 self.found[start] = ("embed" if before == b"!" else "link", target)
-        comments = self._comments()
+        comments, maths = self._between(_COMMENT_MARK), self._between(_MATHS_MARK)
         for start, (form, target) in self.found.items():
             if target:
-                yield start, "mention" if comments and _covers(comments, start) else form, target
+                yield start, "mention" if _covers(comments, start) or _covers(maths, start) else form, target
 
-    def _comments(self) -> list[Span]:
-        marks = [m.start() for m in _COMMENT_MARK.finditer(self.data) if not _covers(self.code, m.start())]
+    def _between(self, mark: re.Pattern[bytes]) -> list[Span]:
+        marks = [m.start() for m in mark.finditer(self.data) if not _covers(self.code, m.start())]
         return list(zip(marks[::2], marks[1::2], strict=False))
 
 

@@ -74,8 +74,9 @@ class GardenReport:
     def _entry(self, group: list[Problem]) -> str:
         first = group[0]
         if first.kind.startswith("broken-"):
-            places = [f"{self._link(problem.note)} line {problem.line}" for problem in group[:NOTES_SHOWN]]
-            more = f" and {len(group) - NOTES_SHOWN:,} more" if group[NOTES_SHOWN:] else ""
+            lines = {problem.note: problem.line for problem in reversed(group)}
+            places = [f"{self._link(note)} line {lines[note]}" for note in sorted(lines)[:NOTES_SHOWN]]
+            more = f" and {len(group) - len(places):,} more" if group[len(places) :] else ""
             likely = f". Likely {_name(first.suggestion.removesuffix('.md'))}" if first.suggestion else ""
             return f"{_name(first.target)} in {', '.join(places)}{more}{likely}"
         entry = self._link(first.note)

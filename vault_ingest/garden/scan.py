@@ -9,7 +9,6 @@ from typing import Any
 from core import frontmatter
 from core.config.tending import ProblemKind
 from core.markdown import MARK
-from core.text import decode
 from facts.notes import aliases_of
 from vault_ingest.garden.duplicates import marks_of
 from vault_ingest.garden.markup import WIKILINK, Link, read_markup, url_target, wiki_target
@@ -39,10 +38,9 @@ def unreadable(why: str) -> Scan:
 
 
 def scan(path: str, data: bytes) -> Scan:
-    text = decode(data) if data else ""
-    if text is None:
-        return unreadable("it is not text")
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if b"\0" in data:
+        return unreadable("it is not UTF-8 text, which is all that Obsidian reads")
+    text = data.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
     if path.lower().endswith(".canvas"):
         return _scan_canvas(text)
     return _scan_base(text) if path.lower().endswith(".base") else _scan_note(text)

@@ -8,6 +8,8 @@ from facts.notes import fold, is_note
 
 NEIGHBOURS = 8
 LIKENESS = 85
+# Two letters swapped in a name of four.
+SWAP_LIKENESS = 75
 _NUMBER = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W_]+")
 
@@ -41,9 +43,10 @@ class Suggester:
 def closest(wanted: str, names: list[str]) -> str:
     from rapidfuzz import fuzz, process
 
-    for name, _, _ in process.extract(wanted, names, scorer=fuzz.ratio, score_cutoff=LIKENESS):
+    for name, likeness, _ in process.extract(wanted, names, scorer=fuzz.ratio, score_cutoff=SWAP_LIKENESS):
+        is_alike = likeness >= LIKENESS or sorted(name) == sorted(wanted)
         # Another date or chapter is another note.
-        if _NUMBER.findall(name) == _NUMBER.findall(wanted):
+        if is_alike and _NUMBER.findall(name) == _NUMBER.findall(wanted):
             return name
     return ""
 
