@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from core.models.types import BadReply, ModelError
@@ -30,6 +30,7 @@ class _Plan:
     keys: list[int]
     depths: list[int]
     passages: list[Passage]
+    claimed: dict[int, Passage] = field(default_factory=dict)
 
 
 def read_sources(job: Job) -> None:
@@ -144,7 +145,10 @@ class _Reading:
                     continue
                 job.report.worker = worker.name
                 for index, claim in claims:
-                    if claim.strip() and (finding := job.lane.finding(job, passage, index, claim)):
+                    # Passages overlap, and the first to claim a line keeps it.
+                    if plan.claimed.setdefault(index, passage) is not passage:
+                        continue
+                    if finding := job.lane.finding(job, passage, index, claim):
                         finding.made_by = sorted(worker.about.marks)
                         finding.tentative |= not (worker.capable or passage.picked)
                         job.add(finding)

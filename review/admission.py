@@ -52,7 +52,7 @@ def admit(db: sqlite3.Connection, config: Config, stored: Stored) -> None:
 def _earlier(db: sqlite3.Connection, config: Config, finding: Finding, date: dt.date) -> str | None:
     if finding.origin == "code":
         return None
-    words = task_words(finding.claim, finding.owner)
+    words, flag = task_words(finding.claim, finding.owner), flag_of(finding)
     rows = db.execute(
         "SELECT * FROM queue WHERE due IS ? AND origin = 'model' AND NOT (state = 'done' AND closed < ?)",
         (finding.due and str(finding.due), str(date - GIVEN_AGAIN)),
@@ -61,9 +61,12 @@ def _earlier(db: sqlite3.Connection, config: Config, finding: Finding, date: dt.
         if not same_owner(row["owner"], finding.owner):
             continue
         item = item_of(row, config.vault)
-        # A milder twin must not carry a flagged finding past its approval.
-        if item.flag == flag_of(finding) and same_task(
-            words, task_words(item.claim, item.owner), same_quote=item.quote == finding.evidence[0].quote
-        ):
+        earlier = task_words(item.claim, item.owner)
+        if flag or item.flag:
+            # An approval is for that task exactly, so a near twin must wait for its own.
+            same = item.flag == flag and words == earlier
+        else:
+            same = same_task(words, earlier, same_quote=item.quote == finding.evidence[0].quote)
+        if same:
             return item.id
     return None
