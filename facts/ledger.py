@@ -29,8 +29,9 @@ class Entry(NamedTuple):
 
 
 class Ledger:
-    def __init__(self, db: sqlite3.Connection, lane: str) -> None:
+    def __init__(self, db: sqlite3.Connection, lane: str, edition: str = "") -> None:
         self._db = db
+        self._edition = edition
         self._lane = lane
 
     def files(self) -> dict[str, Entry]:
@@ -52,7 +53,7 @@ class Ledger:
         keys = []
         for line in source.lines:
             day: dt.date | None = line.date or (source.date if source.dated else None)
-            content = f"{self._lane}\0{day}\0{line.speaker}\0{' '.join(line.text.split())}"
+            content = f"{self._lane}{self._edition}\0{day}\0{line.speaker}\0{' '.join(line.text.split())}"
             seen[content] += 1
             keys.append(_number(f"{content}\0{seen[content]}"))
         return keys

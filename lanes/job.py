@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.fact import Fact, Level
 from core.report import Evidence, Finding, Report, ReportSource
@@ -16,6 +17,9 @@ from lanes.lane import Lane
 from review import store
 from review.admission import admit
 from review.quotes import cut
+
+if TYPE_CHECKING:
+    from core.models.model import Model
 
 
 class Job:
@@ -32,6 +36,8 @@ class Job:
         )
         # None until there is something to store: a run without work leaves no report.
         self.stored: store.Stored | None = None
+        # The model whose claims are being made into findings.
+        self.worker: Model | None = None
         self._source_ids: dict[tuple[str, str | None], int] = {}
         self._finding_ids: set[str] = set()
 

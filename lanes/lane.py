@@ -26,6 +26,8 @@ class Lane:
     question = DEFAULT_QUESTION
     canary_set = "claims"
     queued = True
+    # Lines read under another edition count as unread.
+    edition = ""
 
     def gather(self, job: "Job") -> None:
         """Add this run's facts and findings to the job."""
@@ -42,7 +44,8 @@ class Lane:
         best = sorted((i for i, score in enumerate(scores) if score >= self.cutoff), key=lambda i: -scores[i])
         return best[: 20 + len(scores) // 50]
 
-    def wording_prompt(self, passage: Passage) -> Prompt:
+    def wording_prompt(self, passage: Passage) -> Prompt | None:
+        """Ask a small worker to word a picked line. None lets the line stand as the claim."""
         from lanes.pointing import wording_prompt
 
         return wording_prompt(self, without_fillers(passage.lines[0].text))

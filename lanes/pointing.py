@@ -47,7 +47,12 @@ Claims = list[tuple[int, str]]
 
 def point(worker: "Model", lane: Lane, passages: Sequence[Passage]) -> list[Claims | ModelError]:
     picked = [passage for passage in passages if passage.picked]
-    worded = iter(worker.ask([lane.wording_prompt(passage) for passage in picked], Wording))
+    prompts = [lane.wording_prompt(passage) for passage in picked]
+    asked = iter(worker.ask([prompt for prompt in prompts if prompt], Wording))
+    worded = (
+        next(asked) if prompt else Wording(claim=passage.lines[0].text)
+        for passage, prompt in zip(picked, prompts, strict=True)
+    )
     searched = iter(_search(worker, lane, [passage for passage in passages if not passage.picked]))
     results: list[Claims | ModelError] = []
     for passage in passages:

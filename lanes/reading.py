@@ -34,7 +34,7 @@ class _Plan:
 
 
 def read_sources(job: Job) -> None:
-    ledger = Ledger(job.run.db, job.lane.name)
+    ledger = Ledger(job.run.db, job.lane.name, job.lane.edition)
     entries = survey(job, ledger)
     if any(entry.depth == UNREAD for entry in entries) or (
         any(entry.depth == SKIPPED for entry in entries) and _may_have_capable_worker(job)
@@ -143,7 +143,7 @@ class _Reading:
                 if isinstance(claims, ModelError):
                     self._last_error = str(claims) if isinstance(claims, BadReply) else self._last_error
                     continue
-                job.report.worker = worker.name
+                job.worker, job.report.worker = worker, worker.name
                 for index, claim in claims:
                     # Passages overlap, and the first to claim a line keeps it.
                     if plan.claimed.setdefault(index, passage) is not passage:
