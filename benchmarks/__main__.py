@@ -1,6 +1,7 @@
 """Measure nightlanes and its peers on the same input, and print Markdown tables."""
 
 import argparse
+import compileall
 import json
 import os
 import pkgutil
@@ -30,6 +31,9 @@ PARTS = {
     "claims": Part("Claims", "claims"),
     "extraction": Part("Action items beside LangExtract", "extraction"),
     "ingest": Part("Ingest beside synto", "ingest"),
+    "lint": Part("Lint beside obsidiantools and lychee", "lint"),
+    "quiet": Part("Quiet nights", "quiet"),
+    "commands": Part("Other commands and readers", "commands"),
 }
 
 
@@ -54,6 +58,10 @@ def measure(name: str, options: argparse.Namespace) -> Row:
     part, start = PARTS[name], time.monotonic()
     held_out = not (options.tuning or options.size == "smoke")
     here = Path(__file__).parent
+    # An installed copy is compiled, whatever PYTHONDONTWRITEBYTECODE says.
+    for package in here.parent.glob("*/__init__.py"):
+        if package.parent != here:
+            compileall.compile_dir(package.parent, quiet=2)
     commit = subprocess.run(["git", "describe", "--always", "--dirty"], cwd=here, capture_output=True)
     with tempfile.TemporaryDirectory(prefix="nightlanes-") as scratch:
         settings = Settings(

@@ -4,7 +4,7 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -53,3 +53,8 @@ def timed(
         said = (done.stdout + done.stderr).strip()[-1500:]
         raise Broken(f"`{' '.join(map(str, command))}` ended with {code}: {said}")
     return Timed(seconds, cpu, peak / RSS_UNITS_A_MEGABYTE, done.stdout)
+
+
+def median(run: Callable[[], Timed]) -> Timed:
+    """Return the middle of three runs, for a command that does the same each time."""
+    return sorted((run() for _ in range(3)), key=lambda done: done.seconds)[1]
