@@ -1,0 +1,129 @@
+"""The phrases that mark an English line as a decision, a lesson, a pain and so on."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
+from facts.source import Line
+
+Kind = Literal["decision", "lesson", "open question", "chore", "request", "pain", "risk"]
+
+_FAULT = (
+    r"crash|fail|break|freez|hang|drop|jam|fall|disconnect|tim\w+ out|go\w* down|los[ei]|leak|stall|di[e]"
+)
+_OFTEN = r"(?:every|each) (?:single )?(?:day|morning|evening|night|week|month|quarter|sprint|release|\w+day)"
+_CUES: dict[Kind, str] = {
+    "open question": r"open (?:question|issue|point)s?|(?:the |a )?question (?:remains|is still)"
+    r"|(?:still|remains?|left) (?:an )?(?:open|unclear|undecided|unresolved|unanswered|unknown)"
+    r"|(?:have|has)(?:n't| not) (?:yet |really )?(?:been )?(?:decided|agreed|settled|worked out|figured out)"
+    r"|(?:still (?:need|have)|yet) to (?:be )?(?:decide|agree|settle|work out|figure out|determine)d?"
+    r"|no decision (?:yet|was)|not (?:yet )?decided|undecided|TBD|to be (?:decided|determined)"
+    r"|(?:we (?:still )?(?:don't|do not) (?:yet )?know(?: yet)?|nobody knows|(?:is|'s) unclear)"
+    r" (?:whether|if|who|how|which|when|why)|remains to be seen|^question:",
+    "lesson": r"(?:we|I|team)(?:'ve| have| has)? (?:also )?(?:learn(?:ed|t)|discovered|found out|reali[sz]ed)"
+    r"(?! (?:about|from|it|a lot)\b)|lessons?(?: learn(?:ed|t))?(?: here)?(?::| is| was| from)"
+    r"|takeaways?(?::| is| was)|(?:turns|turned) out (?:that|the|we|it|our|to)|in (?:hindsight|retrospect)"
+    r"|taught us|root cause (?:is|was)|next time,? we (?:should|must|need)|^(?:TIL|learn(?:ed|t|ing):)"
+    r"|we should(?: not|n't)? have (?:\w+ed|done|known|made|run|kept|taken|told|written)",
+    "decision": r"(?:decided|agreed|voted|opted|resolved) (?:not )?(?:to|that|on|against|for|we)"
+    r"|(?:we|team|board|committee)(?:'ve| have| has)? (?:all |also )?"
+    r"(?:decided|agreed|chose|chosen|picked|approved|rejected|ruled out|settled on)"
+    r"|^(?:decision|decided|agreed|resolved):|decision (?:is|was)(?: to| that|:)|from now on"
+    r"|(?:let's|we'll|we will|we're (?:gonna|going to)|we are going to) (?:just |definitely )?"
+    r"(?:go (?:with|for)|stick (?:with|to))|we(?:'re| are) (?:just |definitely )?"
+    r"(?:going (?:with|for)|sticking (?:with|to)|switching to|dropping)|(?:it's|that's) (?:decided|settled)",
+    "chore": r"by hand|manual(?:ly| (?:work|step|process|task|entry|copy|export|check|update)\w*)|one by one"
+    r"|copy(?:ing)?(?: and |-| & | )past\w+|re-?(?:typ|key|enter)(?:e|es|ed|ing|s)?|tedious|repetitive"
+    r"|(?:spend|spent|wast|los[et])\w* (?:\w+ ){0,3}(?:hours?|(?:morning|afternoon|day)s?) (?:\w+ing|on"
+    r"|every|a)"
+    rf"|(?:ha(?:ve|s|d) to|takes? (?:\w+ ){{1,3}}hours?) .{{0,80}}{_OFTEN}|{_OFTEN},? (?:I|we)"
+    r" (?:still )?have to",
+    "request": r"(?:customers?|users?|clients?|people|shops?|buyers?|they|everyone|team|staff)"
+    r" (?:\w+ ){0,2}(?:ask(?:s|ed|ing)? (?:us )?(?:for|whether|if|about)|request(?:s|ed|ing)?)"
+    r"|(?:customers?|users?|clients?|buyers?) (?:really |also |still )?(?:wants?|wanted|would (?:like|love))"
+    r"|keeps? asking|(?:asked|asking) (?:again for|for .{3,60} again)|feature requests?|requests? for"
+    r"|(?:I|we) (?:really )?wish|(?:I|we)(?:'d| would) (?:really )?love (?:an?|to (?:have|see|be able))"
+    r"|would be (?:really |so )?(?:great|helpful|useful|nice) (?:to have|if)|if only|is there (?:a"
+    r"|any) way to"
+    r"|(?:please|(?:can|could) you) (?:please )?(?:add|support|offer) (?:an?|support)|we (?:really"
+    r"|badly) need",
+    "pain": r"complain\w*|frustrat\w+|annoy\w+|irritat\w+|painful\w*|a (?:real |huge |big )?(?:pain|hassle)"
+    r"|nightmare|headache|struggl\w+|fed up|sick of|tired of|driv\w+ \w+ (?:mad|crazy|nuts)|bottleneck"
+    rf"|(?:keeps?|kept|always|constantly|often|still) (?:on )?(?:{_FAULT}|get\w* (?:stuck|lost))\w*"
+    rf"|(?:{_FAULT}|broke|fell|froze|went down|lost)\w* (?:\w+ ){{0,5}}(?:again|all the time|constantly"
+    rf"|{_OFTEN})"
+    r"|(?:is|are|was|were|'s) (?:\w+ )?(?:broken|flaky|unreliable|unusable|confusing|slow|down again)"
+    r"|(?:too|so) (?:slow|complicated)|t(?:akes?|ook|aking) (?:forever|ages|(?:far |way )?too long)"
+    r"|crashe[sd]|times out|timed out|(?:hard|difficult|impossible) to (?:use|find|read|learn|log in)"
+    r"|waste of time|time.consuming|(?:having|had|have) (?:trouble|problems|issues) (?:with|\w+ing)",
+    "risk": r"risk(?:s|y)?|danger\w*|jeopard\w+|threat\w*|worr(?:y|ied|ies)|concern(?:ed|s)?|afraid"
+    r"|(?:could|might|may|will|would|going to|likely to) (?:\w+ )?"
+    r"(?:delay|slip|miss|fail|block|derail|overrun|run out|push back|hold up|be (?:late|delayed))"
+    r"|(?:might|may|will) not (?:make|be ready|arrive|finish)|won't (?:make|be ready|arrive|finish)"
+    r"|behind schedule|slipping|running late",
+}
+_HEADINGS: dict[Kind, str] = {
+    "decision": r"(?:key )?decisions?(?: made| taken)?|decided|agreed|resolutions",
+    "lesson": r"(?:key )?(?:lessons?(?: learn(?:ed|t))?|learnings|takeaways)|what we learn(?:ed|t)",
+    "open question": r"(?:open|unresolved|outstanding) (?:questions?|issues|points)|questions|parking lot",
+    "chore": r"chores|toil|manual (?:work|steps)",
+    "request": r"(?:feature |customer )?requests|wish ?list",
+    "pain": r"pain(?:s| points)|problems|complaints|frustrations|what went (?:wrong|badly)",
+    "risk": r"risks?(?: and \w+)?|concerns",
+}
+_DENIED = re.compile(
+    r"(?i)(?:\b(?:no|not|never|nobody|none|without|if|unless|whether|once|until|used to|stopped)|n't)"
+    r" (?:[\w']+ ){0,3}$"
+)
+_OVER = re.compile(r"(?i)\b(?:any ?more|no longer|(?:is|was|been|now) (?:fixed|solved|automated))\b")
+_LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)]) ")
+_NOTHING = re.compile(r"(?i)\W*(?:none|nothing|n/a|no \w+)\b.{0,20}")
+
+
+def cue(text: str, kind: Kind) -> re.Match[str] | None:
+    """Find a phrase of this kind that the text asserts: not one that it denies, supposes or asks about."""
+    text = text.replace("’", "'")
+    asks = text.rstrip().endswith("?") and kind not in ("open question", "request")
+    if asks or (kind in ("pain", "chore", "risk") and _OVER.search(text)):
+        return None
+    return next(
+        (
+            match
+            for match in _pattern(kind).finditer(text)
+            if not _DENIED.search(text, max(match.start() - 60, 0), match.start())
+        ),
+        None,
+    )
+
+
+def kind_of(text: str, kinds: Sequence[Kind]) -> Kind | None:
+    """Return the first of these kinds that the text has a cue for."""
+    return next((kind for kind in kinds if cue(text, kind)), None)
+
+
+def kinds_of(lines: Sequence[Line], kinds: Sequence[Kind]) -> list[Kind | None]:
+    """Return each line's kind, from the heading of its list or else from its own words."""
+    found: list[Kind | None] = []
+    section = None
+    for line in lines:
+        written = line.label + line.text
+        listed = _LIST_ITEM.match(written)
+        if not listed:
+            title = written.strip("#*_: ").lower()
+            section = next((kind for kind in kinds if re.fullmatch(_HEADINGS[kind], title)), None)
+        if not is_statement(line) or (section and not listed) or _NOTHING.fullmatch(line.text):
+            found.append(None)
+        else:
+            found.append(section or kind_of(written.replace("*", "").lstrip("-+• "), kinds))
+    return found
+
+
+def is_statement(line: Line) -> bool:
+    """Headings and quoted replies say nothing of their own."""
+    return not (line.label + line.text).lstrip().startswith(("#", ">"))
+
+
+@cache
+def _pattern(kind: Kind) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{_CUES[kind]})(?!(?<=\w)\w)", re.IGNORECASE)

@@ -1,0 +1,136 @@
+"""The miner's memory: each time a source raised something, and where those words stand today."""
+
+import json
+import sqlite3
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from facts.ledger import Entry
+from facts.source import Source, UnreadableSource
+from lanes.job import finding_id
+from lanes.survey import open_source
+from review.quotes import Quotable, cut
+from review.words import words
+
+# Nobody writes so many words twice by chance.
+PASTED = 10
+# How many files are opened in search of one that was both moved and edited.
+MOST_GUESSES = 10
+
+
+@dataclass
+class Mention:
+    kind: str
+    claim: str
+    quote: str
+    path: str
+    sha256: str
+    part: str
+    date: str
+    speaker: str
+    words: str
+    before: str | None
+    after: str | None
+    made_by: str
+    tentative: bool
+    id: int | None = None
+    theme: int | None = None
+
+    @classmethod
+    def at(
+        cls, source: Source, index: int, span: range, kind: str, claim: str, marks: list[str], tentative: bool
+    ) -> "Mention":
+        line = source.lines[index]
+        date = str(source.date_of(line))
+        return cls(
+            kind=kind,
+            claim=claim,
+            quote=cut(source.lines[span.start : span.stop]),
+            path=str(source.path),
+            sha256=source.sha256,
+            part=f"{date} {line.speaker}" if source.kind == "mail" else str(line.date or ""),
+            date=date,
+            speaker=line.speaker,
+            words=finding_id(*words(line.text)),
+            before=_neighbour(source, index - 1),
+            after=_neighbour(source, index + 1),
+            made_by=json.dumps(marks),
+            tentative=tentative,
+        )
+
+
+def _neighbour(source: Source, index: int) -> str | None:
+    said = words(source.lines[index].text) if 0 <= index < len(source.lines) else []
+    # Greetings and headings are the same everywhere.
+    return finding_id(*said) if len(said) > 4 else None
+
+
+def remember(db: sqlite3.Connection, mention: Mention) -> None:
+    """Store a mention, unless it is a copy of one: the same words in the same file, company or mouth."""
+    values = asdict(mention)
+    copy = db.execute(
+        """SELECT 1 FROM mentions WHERE words = :words AND (
+               (sha256 = :sha256 AND (path != :path OR part = :part)) OR before = :before OR after = :after
+               OR (speaker = :speaker AND date = :date) OR (:long AND '' IN (speaker, :speaker)))""",
+        values | {"long": len(words(mention.quote)) >= PASTED},
+    ).fetchone()
+    if not copy:
+        db.execute(f"INSERT INTO mentions ({', '.join(values)}) VALUES (:{', :'.join(values)})", values)
+
+
+def has_unsorted(db: sqlite3.Connection) -> bool:
+    return db.execute("SELECT 1 FROM mentions WHERE theme IS NULL").fetchone() is not None
+
+
+def recall(db: sqlite3.Connection) -> list[Mention]:
+    return [Mention(**row) for row in db.execute("SELECT * FROM mentions ORDER BY id")]
+
+
+def one_a_source(mentions: Iterable[Mention]) -> list[Mention]:
+    """Keep the first mention from each file, or from each message or day of a file that holds several."""
+    first: dict[tuple[str, str], Mention] = {}
+    homes: dict[str, str] = {}
+    for mention in mentions:
+        if homes.setdefault(mention.sha256, mention.path) == mention.path:
+            first.setdefault((mention.path, mention.part), mention)
+    return list(first.values())
+
+
+class Whereabouts:
+    """Finds a mention among the lane's files as they are now, since people move, edit and delete them."""
+
+    def __init__(self, files: dict[str, Entry]) -> None:
+        self._files = files
+        self._alike: dict[str, list[str]] = defaultdict(list)
+        for entry in files.values():
+            for likeness in (entry.sha256, Path(entry.path).name, entry.date):
+                self._alike[likeness].append(entry.path)
+        self._open = lru_cache(maxsize=32)(_opened)
+
+    def current(self, mention: Mention) -> Mention | None:
+        """Return the mention with its file's present name; None if its words are gone."""
+        entry = self._files.get(mention.path)
+        if entry and entry.sha256 == mention.sha256:
+            return mention
+        found = self.locate(mention)
+        return found and replace(mention, path=str(found[0].path), sha256=found[0].sha256)
+
+    def locate(self, mention: Mention) -> tuple[Source, range] | None:
+        paths = [mention.path] if mention.path in self._files else []
+        for likeness in (mention.sha256, Path(mention.path).name, mention.date):
+            paths += self._alike[likeness][:MOST_GUESSES]
+        for path in dict.fromkeys(paths):
+            if (opened := self._open(path)) and (span := opened[1].locate(mention.quote)):
+                return opened[0], range(span[0], span[1] + 1)
+        return None
+
+
+def _opened(path: str) -> tuple[Source, Quotable] | None:
+    try:
+        source = open_source(path)
+    except UnreadableSource:
+        return None
+    return source, Quotable(source.lines)

@@ -1,0 +1,118 @@
+"""What the lanes that report statements share: claims that stay close to the source's words."""
+
+import re
+
+from core.models.types import Prompt
+from facts.passages import Passage, without_fillers
+from facts.source import Line
+from lanes.lane import Lane
+from lanes.pointing import wording_prompt
+from review.words import content_words, words
+
+# A line of up to so many words is its own claim, and costs no call.
+SHORT = 24
+
+_MARKUP = re.compile(r"^\s*(?:[-*+•]|\d+[.)]) +(?:\[.\] +)?|\*\*|\[\[(?:[^\]|]{0,200}\|)?|\]\]")
+_PADDING = re.compile(
+    r"(?i)\b(?:actually|basically|(?<!what )(?<!a )(?<!the )(?<!this )(?<!that )(?<!some )(?:sort|kind) of"
+    r"|kinda|I mean|(?<!do )(?<!if )(?<!as )you know),? |\b\w{1,12}-+ (?:- )?|(?<= )- "
+)
+_RUN_UP = re.compile(
+    r"(?i)(?:(?:so|and|but|then|also|okay|ok|yeah|yes|well|oh|because|'cause|anyway|alright|plus)\b[,.]? "
+    r"|(?:good|great|right|fine|thanks|no|now|like|one thing, though|by the way)[,.!] )+"
+)
+_LOOSE_END = re.compile(
+    r"(?i)(?:[ ,]+(?:and|or|so|but|the|a|an|because|'cause|yeah|okay|um|uh|you know"
+    r"|(?-i:[b-z]))){0,8}[ ,.;:-]*$"
+)
+# A word that was broken off: one stray letter, or the start of the next word.
+_FALSE_START = re.compile(
+    r"(?<!\S)(?:[b-z]|(?!(?:a|an|as|at|be|do|go|he|in|is|it|me|no|of|on|or|so|to|us|we|the|for|you|out"
+    r"|all|can"
+    r"|not|new|one|our|use|any|her|his|car|red|pay) )([a-z]{2,3})(?= \1[a-z])) "
+)
+# Dropping one of these turns a statement into another.
+_QUALIFIER = re.compile(
+    r"(?i)\b(?:no|not|never|without|if|unless|whether|maybe|might|could|only|against|instead|than|or)\b"
+    r"|n['’]t"
+)
+# Words that fill talk and notes on any subject.
+GENERIC = frozenset(
+    content_words(
+        """able across actually ago already always another anybody anyone anything anyway around ask away back
+        bad because best better big bit came come couple course day definitely didn different doesn don down
+        else enough even ever every everybody everyone everything example fact far feel few find fine first
+        get give go goes good gotta great guess guy half happen haven hour idea important instead isn issue
+        keep know last least less little long look lot made make many mean meeting mention minute moment month
+        morning most much never new next nice no nobody not nothing now obviously off often old once one only
+        other own part people perhaps person place point possible pretty problem put question quite rather
+        real reason said same say second see seem several since somebody something sometimes somewhere start
+        still stuff such take talk team tell think though thought three through time today told tomorrow took
+        try two type use usually want wasn way week went whatever whether whole why without won work wouldn
+        year yesterday yet cause monday tuesday wednesday thursday friday afternoon"""
+    )
+)
+
+
+class StatementLane(Lane):
+    """Code picks a small worker's lines and tidies them. The worker only shortens the long ones."""
+
+    wording = "Shorten the note to one plain sentence, in its own words. Add nothing."
+    wording_examples = (
+        (
+            "The thing with the hose, the hose in the greenhouse leaks at the tap, like whenever you turn it "
+            "on or whatever, which is what I was saying before",
+            "The hose in the greenhouse leaks at the tap.",
+        ),
+        (
+            "What we said there, we will plant the tulips along the south fence, those yellow ones, and that "
+            "is that one dealt with as far as that goes",
+            "We will plant the tulips along the south fence.",
+        ),
+    )
+
+    def wording_prompt(self, passage: Passage) -> Prompt | None:
+        draft = tidy(passage.lines[0])
+        return wording_prompt(self, draft) if len(draft.split()) > SHORT else None
+
+    def claim(self, passage: Passage, claim: str) -> str:
+        """Return a worker's claim, or code's wording where a small worker's strays from the line."""
+        if not passage.picked:
+            return claim
+        draft = tidy(passage.lines[0])
+        return _sentence(claim) if len(draft.split()) > SHORT and _only_shortens(claim, draft) else draft
+
+    def unranked(self) -> float:
+        """The score of a line without a cue: a capable worker may still find something in each."""
+        return self.cutoff / 2
+
+
+def tidy(line: Line) -> str:
+    """Return a line as a sentence, without markup, fillers and false starts."""
+    text = _MARKUP.sub("", line.text).strip()
+    if line.speaker:
+        text = without_fillers(_FALSE_START.sub("", without_fillers(_PADDING.sub("", text))))
+        text = re.sub(r"\b(?:[A-Z]_)+", lambda spelt: spelt[0].replace("_", ""), text)
+        text = _LOOSE_END.sub("", text)
+    return _sentence(text[run_up.end() :] if (run_up := _RUN_UP.match(text)) else text)
+
+
+def subject_words(text: str) -> set[str]:
+    """Return the stems that say what a text is about."""
+    return {word for word in content_words(text) - GENERIC if len(word) > 1 or not word.isascii()}
+
+
+def _sentence(text: str) -> str:
+    text = text.strip().rstrip(",;: ")
+    # "iPhone" keeps its spelling.
+    text = text if text[1:2].isupper() else text[:1].upper() + text[1:]
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
+def _only_shortens(claim: str, draft: str) -> bool:
+    remaining = iter(words(draft))
+    return (
+        all(word in remaining for word in words(claim))
+        and len(_QUALIFIER.findall(claim)) == len(_QUALIFIER.findall(draft))
+        and 2 * len(subject_words(claim)) >= len(subject_words(draft))
+    )
