@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from core.report import Evidence, Finding, Report
@@ -46,13 +46,16 @@ class Passed:
     citations: list[Citation]
 
 
-def filter_report(report: Report, folder: Path | None = None) -> list[Passed]:
-    """Check each finding that has no final verdict. `folder` is given for another program's report."""
+def filter_report(report: Report, folder: Path | None = None, *, titled: bool = False) -> list[Passed]:
+    """Check each finding that has no final verdict. `folder` is given for another program's report.
+
+    With `titled`, a note's title is evidence too, as the lines under it seldom repeat it.
+    """
     pack = Pack(folder or Path("/"))
     passed = []
     for finding in report.with_verdict("PENDING", "HELD"):
         try:
-            passed.append(Passed(report, finding, _check(report, finding, pack)))
+            passed.append(Passed(report, finding, _check(report, finding, pack, titled)))
         except Dropped as why:
             finding.verdict, finding.reason = "DROP", mask(str(why))
         except SourceAway as why:
@@ -62,7 +65,7 @@ def filter_report(report: Report, folder: Path | None = None) -> list[Passed]:
     return passed
 
 
-def _check(report: Report, finding: Finding, pack: Pack) -> list[Citation]:
+def _check(report: Report, finding: Finding, pack: Pack, titled: bool) -> list[Citation]:
     if not finding.evidence:
         raise Dropped("It cites no evidence.")
     if not content_words(finding.claim[:MAX_CLAIM_CHARACTERS]):
@@ -71,6 +74,9 @@ def _check(report: Report, finding: Finding, pack: Pack) -> list[Citation]:
         raise Dropped(f"It is over the limit of {MAX_CLAIM_CHARACTERS} characters or {MAX_QUOTES} quotes.")
     citations = [_cite(report, evidence, pack) for evidence in finding.evidence]
     cited = "\n".join(spoken_by(line) for citation in citations for line in citation.lines)
+    if titled and (first := citations[0]).source.kind == "note":
+        citations[0] = replace(first, surroundings=f"{first.source.title}\n{first.surroundings}")
+        cited = f"{first.source.title}\n{cited}"
     if why := _copied_example(report, finding, cited) or _unbacked(finding, citations, cited):
         raise Dropped(f"{why} The source says: “{shorten(cited, 240)}”")
     return citations
