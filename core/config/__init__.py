@@ -54,6 +54,10 @@ class Config(Section):
     def home(self) -> Path:
         return self.vault / self.folder
 
+    @property
+    def drafts_folder(self) -> Path:
+        return self.drafts.folder or self.state / "drafts"
+
     def models_for(self, role: Role, lane: str = "") -> list[str]:
         own = self.lanes[lane].roles if lane in self.lanes else None
         for roles in (own, self.roles):
