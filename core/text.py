@@ -1,13 +1,31 @@
 """Bytes into text."""
 
-# With every code page allowed, a short Windows file is often taken for Baltic or Mac text.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_WINDOWS = (
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "cp1253",
+    "cp1255",
+    "cp1256",
+    "cp932",
+    "cp949",
+    "gb18030",
+    "big5hkscs",
+)
 
 
 def decode(data: bytes) -> str | None:
-    """Return the text of a file saved as Unicode or Windows-1252, or None if it is not text."""
+    """Return the text of a file saved as Unicode or in a Windows code page, or None if it is not text."""
     import chardet
 
     # All of the bytes, because the only accented letter may be on the last line.
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
+    guesses = chardet.detect_all(
+        data, ignore_threshold=True, max_bytes=len(data) + 1, include_encodings=_UNICODE + _WINDOWS
+    )
+    # A few accents fit any code page about as well, so the commonest has a head start.
+    encoding = max(
+        guesses,
+        key=lambda guess: (guess["confidence"] + 0.01) * (4 if guess["encoding"] == "Windows-1252" else 1),
+    )["encoding"]
     return None if encoding is None else data.decode(encoding, errors="replace")

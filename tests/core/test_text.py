@@ -14,6 +14,10 @@ WESTERN = [
     "Dana: I’ll do it",
     "Dana: naïve “plan”…",
     "Iñigo: mañana",
+    "Dana: à la carte is fine",
+    "Dana: ask Muñoz about the piñata",
+    "Niccolò: è ok",
+    "½ × 3 ©",
     "plain\n" * 50_000 + "Renée",
 ]
 
@@ -21,6 +25,23 @@ WESTERN = [
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("text", WESTERN, ids=lambda text: text[-12:])
 def test_short_text_reads_the_same_however_it_was_saved(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp932", "田中: 金曜日までに予算を送ります。"),
+        ("cp932", "Dana: I'll send the budget to 田中さん by Friday."),
+        ("cp1251", "Иван: я отправлю бюджет в пятницу."),
+        ("cp1251", "Dana: I'll send the budget to Иван Петров by Friday."),
+        ("cp1250", "Łukasz: wyślę budżet w piątek, dziękuję."),
+        ("cp1253", "Νίκος: θα στείλω τον προϋπολογισμό την Παρασκευή."),
+        ("gb18030", "张伟: 我周五之前把预算发给你。"),
+        ("cp949", "김민수: 금요일까지 예산을 보내겠습니다."),
+    ],
+)
+def test_other_code_pages_are_recognised(encoding, text):
     assert decode(text.encode(encoding)) == text
 
 
