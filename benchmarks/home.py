@@ -50,7 +50,7 @@ def findings_by_file(done: Timed) -> dict[str, list[Row]]:
         for finding in report["findings"]:
             evidence = finding["evidence"][0]
             found.setdefault(stems[evidence["source"]], []).append(
-                {key: finding.get(key) for key in ("claim", "verdict", "reason", "tentative", "group")}
+                {key: finding.get(key) for key in ("claim", "verdict", "reason", "tentative", "detail")}
                 | {"quote": evidence["quote"], "lines": evidence["lines"]}
             )
     return found

@@ -21,7 +21,11 @@ def action_items(settings: Settings) -> list[Row]:
 
 
 def decisions(settings: Settings) -> list[Row]:
-    return _measure(settings, "knowledge-distiller", "decisions", ("ami",))
+    rows = _measure(settings, "knowledge-distiller", "decisions", ("ami",))
+    # The lane also lists lessons and open questions, which AMI does not label.
+    return [
+        row | {"findings": [each for each in row["findings"] if each["detail"] == "decision"]} for row in rows
+    ]
 
 
 def shortest_first(settings: Settings, corpus: Corpus, gold: str) -> list[Meeting]:

@@ -17,6 +17,11 @@ CONTEXT = 8192
 Answer = Callable[[str, str, bytes], httpx.Response]
 
 
+class _Server(ThreadingHTTPServer):
+    # The default of 5 drops connections from a client with many slots.
+    request_queue_size = 64
+
+
 class Call(NamedTuple):
     start: float
     end: float
@@ -78,7 +83,7 @@ def serving(answer: Answer) -> Iterator[Meter]:
 
         do_POST = do_GET
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with _Server(("127.0.0.1", 0), Handler) as server:
         meter.url = f"http://127.0.0.1:{server.server_port}"
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
