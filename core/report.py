@@ -1,6 +1,7 @@
 """A lane's report and its findings: the public JSON format."""
 
 import datetime as dt
+from itertools import chain
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -94,7 +95,13 @@ class Report(Record):
     findings: list[Finding] = Field(default_factory=list)
 
     def source(self, evidence: Evidence) -> ReportSource | None:
-        return next((source for source in self.sources if str(source.id) == str(evidence.source)), None)
+        # Ours are numbered from 1, and a first night can list thousands.
+        likely = (
+            self.sources[evidence.source - 1 : evidence.source] if isinstance(evidence.source, int) else []
+        )
+        return next(
+            (each for each in chain(likely, self.sources) if str(each.id) == str(evidence.source)), None
+        )
 
     def with_verdict(self, *verdicts: Verdict) -> list[Finding]:
         return [finding for finding in self.findings if finding.verdict in verdicts]

@@ -107,7 +107,7 @@ class Job:
             self.stored = self.stored or store.create(self.run, self.report)
             yield
             admit(self.run.db, self.run.config, self.stored)
-            store.save(self.run.db, self.stored, only_new=True)
+            store.save(self.run.db, self.stored, changed=())
 
 
 def finding_id(*parts: object) -> str:

@@ -27,14 +27,13 @@ def admit(db: sqlite3.Connection, config: Config, stored: Stored) -> None:
         if finding.item or finding.tentative:
             continue
         evidence = finding.evidence[0] if finding.evidence else None
-        source = evidence and report.source(evidence)
         date = (evidence and evidence.date) or read_on
         if finding.origin == "model" and read_on - date > RECENT:
             continue
         finding.item = _earlier(db, config, finding, date) or finding.id
         if finding.item != finding.id:
             continue
-        flag = flag_of(finding)
+        flag, source = flag_of(finding), evidence and report.source(evidence)
         db.execute(
             """INSERT OR IGNORE INTO queue
                (id, lane, claim, owner, due, state, flag, added, source_date, origin, evidence, path, report)

@@ -46,8 +46,10 @@ class Exam:
 class Review:
     """One run's review. Each reviewer sits one exam, however many reports it then judges."""
 
-    def __init__(self, run: Run, findings: Sequence[Passed], judged: Callable[[Report], None]) -> None:
-        """`judged` is called whenever a report has new verdicts that may be stored."""
+    def __init__(
+        self, run: Run, findings: Sequence[Passed], judged: Callable[[Report, list[Passed]], None]
+    ) -> None:
+        """`judged` is called with a report and its findings whose verdicts may now be stored."""
         self._run = run
         self._findings = findings
         self._judged = judged
@@ -80,7 +82,7 @@ class Review:
         why = "; ".join(filter(None, dict.fromkeys(reasons))) or "no reviewer is listed"
         for passed in findings:
             passed.finding.reason = passed.finding.reason or f"Not reviewed: {why}."
-        self._judged(report)
+        self._judged(report, findings)
 
     def _judge_with(self, model: Model, findings: list[Passed], own_work: bool) -> str:
         """Give the verdicts that this model can, and return why it could not give the rest."""
@@ -96,7 +98,7 @@ class Review:
                 report.self_review |= own_work
                 for passed, score in zip(batch, _with_own_question(model, batch, scores), strict=True):
                     _give_verdict(model, passed, score)
-                self._judged(report)
+                self._judged(report, batch)
                 self._advance(len(batch))
             start += len(batch)
         if exam.failed:

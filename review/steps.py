@@ -1,5 +1,6 @@
 """The `filter` and `review` steps."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -45,7 +46,7 @@ def review_step(run: Run, report: Path | None = None) -> str:
             from review.reviewer import Review
 
             by_report = {id(stored.report): stored for stored in reports}
-            Review(run, passed, judged=lambda judged: _save(run, by_report[id(judged)])).judge_all()
+            Review(run, passed, lambda report, judged: _save(run, by_report[id(report)], judged)).judge_all()
         _say_what_is_held(run, [stored.report for stored in reports])
         _publish(run, reports)
     queue_note.sync(run)
@@ -97,10 +98,10 @@ def _filter(run: Run, stored: Stored) -> list[Passed]:
     return passed
 
 
-def _save(run: Run, stored: Stored) -> None:
+def _save(run: Run, stored: Stored, judged: Sequence[Passed]) -> None:
     with state.transaction(run.db):
         admit(run.db, run.config, stored)
-        store.save(run.db, stored)
+        store.save(run.db, stored, [passed.finding for passed in judged])
 
 
 def _publish(run: Run, reports: list[Stored]) -> None:

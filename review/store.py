@@ -3,13 +3,14 @@
 import json
 import sqlite3
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from core import clock
 from core.config import Config
-from core.report import Report
+from core.report import Finding, Report
 from core.run import Run
 from core.state import transaction
 from core.vault import numbered
@@ -51,9 +52,10 @@ def free_name(db: sqlite3.Connection, config: Config, report: Report) -> Path:
     return next(filter(is_free, numbered(first)))
 
 
-def save(db: sqlite3.Connection, stored: Stored, *, only_new: bool = False) -> None:
-    """Store a report. A lane, which only adds to it, passes `only_new`."""
+def save(db: sqlite3.Connection, stored: Stored, changed: Sequence[Finding] | None = None) -> None:
+    """Store what is new in a report, and the findings that have changed; by default, all may have."""
     report = stored.report
+    again = set(map(id, report.findings if changed is None else changed))
     report.settle()
     with transaction(db):
         db.execute(
@@ -66,9 +68,11 @@ def save(db: sqlite3.Connection, stored: Stored, *, only_new: bool = False) -> N
             ),
         )
         for kind in PARTS:
-            parts = getattr(report, kind)
-            positions = range(stored.saved[kind] if only_new else 0, len(parts))
-            rows = [(stored.id, kind, position, parts[position].model_dump_json()) for position in positions]
+            rows = [
+                (stored.id, kind, position, part.model_dump_json())
+                for position, part in enumerate(getattr(report, kind))
+                if position >= stored.saved[kind] or id(part) in again
+            ]
             db.executemany("REPLACE INTO report_parts VALUES (?, ?, ?, ?)", rows)
     stored.saved = {kind: len(getattr(report, kind)) for kind in PARTS}
 
