@@ -163,7 +163,8 @@ def test_matching_words_seldom_passes_any_reserve(name, threshold):
         for true in (True, False)
     }
     # At worst, it gets every canary right that was built from the night's evidence.
-    given, drawn = 2 * canaries.FROM_THE_NIGHT, PLANTED // 2 - canaries.FROM_THE_NIGHT
+    built = canaries.FROM_THE_NIGHT if name in ("tasks", "claims") else 0
+    given, drawn = 2 * built, PLANTED // 2 - built
     scores = [
         given + sum(rng.sample(marks[True], drawn) + rng.sample(marks[False], drawn)) for _ in range(999)
     ]
