@@ -107,6 +107,11 @@ def _work(run: Run, arguments: dict[str, Any]) -> str:
         raise
     except Held as error:
         run.hold(str(error))
+    except KeyboardInterrupt:
+        # Recorded, so that the brief does not take it for a kill.
+        run.hold("Interrupted")
+        _finish(run, "")
+        raise
     except (Failed, OSError) as error:
         run.fail(str(error))
     except sqlite3.Error as error:

@@ -28,18 +28,20 @@ class Section(BaseModel):
     def _note_misspelt_keys(cls, data: Any, info: ValidationInfo) -> Any:
         if data is None:
             return {}
-        if isinstance(data, dict) and info.context is not None:
-            known = [field.alias or name for name, field in cls.model_fields.items()]
-            for key in data.keys() - known:
-                info.context["nearest"][key] = nearest(str(key), known)
-        return data
+        if not isinstance(data, dict) or info.context is None:
+            return data
+        known = [field.alias or name for name, field in cls.model_fields.items()]
+        for key in data.keys() - known:
+            info.context["nearest"][str(key)] = nearest(str(key), known)
+        # A key whose entries are all commented out has no value, and means its default.
+        return {key: value for key, value in data.items() if value is not None or key not in known}
 
 
 def nearest(word: str, known: list[str]) -> str:
     return next(iter(difflib.get_close_matches(word.lower(), known, n=1, cutoff=0)), "")
 
 
-def _locate(path: Path, info: ValidationInfo) -> Path:
+def locate(path: Path, info: ValidationInfo) -> Path:
     folder = info.context["folder"] if info.context else Path.cwd()
     return Path(os.path.normpath(folder / os.path.expanduser(path)))  # noqa: PTH111 - leaves "~name" alone
 
@@ -79,7 +81,7 @@ def listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
-Location = Annotated[Path, BeforeValidator(_not_blank), AfterValidator(_locate)]
+Location = Annotated[Path, BeforeValidator(_not_blank), AfterValidator(locate)]
 Locations = Annotated[list[Location], BeforeValidator(listed)]
 Names = Annotated[list[str], BeforeValidator(listed)]
 Seconds = Annotated[float, BeforeValidator(_seconds), Field(gt=0)]

@@ -1,10 +1,11 @@
 """The `models`, `roles` and `review` sections."""
 
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from core.config.fields import Names, Seconds, Section
+from core.config.fields import Names, Seconds, Section, locate
 from core.loopback import require_loopback
 
 Role = Literal["worker", "reviewer", "summarizer", "narrator"]
@@ -25,7 +26,12 @@ class ModelConfig(Section):
     context: int | None = Field(default=None, ge=1024)
     slots: int | None = Field(default=None, ge=1, le=32)
     timeout: Seconds = 300
-    api_key: str | None = Field(default=None, repr=False)
+    api_key: str | None = Field(default=None, repr=False, pattern=r"^[!-~]+$")
+
+    @field_validator("builtin")
+    @classmethod
+    def _folder_starts_at_the_file(cls, name: str | None, info: ValidationInfo) -> str | None:
+        return str(locate(Path(name), info)) if name and name.startswith((".", "~")) else name
 
     @model_validator(mode="after")
     def _has_one_home(self) -> Self:

@@ -20,6 +20,10 @@ LOOKUP_SECONDS = 10
 LOADING_SECONDS = 120
 
 
+class _ServerFault(BadReply):
+    """HTTP 500."""
+
+
 class Server:
     def __init__(self, config: ModelConfig, seconds: float) -> None:
         self.url = require_loopback(config.url or "")
@@ -40,6 +44,9 @@ class Server:
 
         try:
             return asyncio.run(once())
+        except _ServerFault as error:
+            # The page that failed may be the one that reveals a remote model.
+            raise ModelUnavailable(str(error)) from None
         except BadReply:
             return {}
 
@@ -102,7 +109,9 @@ class Server:
             await asyncio.sleep(1)
         if status != 200:
             said = f"HTTP {status} from {self.url}: {shorten(data[:2000].decode(errors='replace'), 160)}"
-            raise ModelUnavailable(said) if status in (401, 403, 429, 502, 503, 504) else BadReply(said)
+            if status in (401, 403, 429, 502, 503, 504):
+                raise ModelUnavailable(said)
+            raise _ServerFault(said) if status == 500 else BadReply(said)
         try:
             answer = json.loads(data)
         except (ValueError, RecursionError):

@@ -34,6 +34,8 @@ class Ollama:
             have = ", ".join(by_name) or "none"
             raise ModelUnavailable(
                 f"Ollama has no model `{wanted}` (it has: {have}). Pull it, or correct `name`"
+                if wanted
+                else f"Ollama needs the model's `name` (it has: {have})"
             )
         self._server = server
         self._name = entry["name"]

@@ -11,6 +11,9 @@ from core.models.types import Reply
 Shape = TypeVar("Shape", bound=BaseModel)
 
 VERDICTS = {"yes": 1.0, "keep": 1.0, "no": 0.0, "reject": 0.0, "fail": 0.0}
+_TURNS_A_YES = re.compile(
+    r"\b(but|however|(al)?though|except|unless|if|part(ial)?ly|maybe|(can)?not|no|reject|fail|unclear)\b|n['’]t"
+)
 
 
 def without_thinking(text: str) -> str:
@@ -48,10 +51,7 @@ def read_verdict(reply: Reply) -> float:
     match = re.fullmatch(r"\W*(?:(?:verdict|answer)\W+)?([a-z]+)([^\w?]*|[*]*[.,:;!] .*)", first)
     if not match or match[1] not in VERDICTS:
         raise ValueError("answer with one word, yes or no" if text else "the reply was empty")
-    if (
-        re.search(r"\b(but|however|not|no|reject|fail|unclear)\b", f"{match[2]} {rest}")
-        and VERDICTS[match[1]]
-    ):
+    if VERDICTS[match[1]] and _TURNS_A_YES.search(f"{match[2]} {rest}"):
         raise ValueError("answer with one word, yes or no")
     odds = {0.0: 0.0, 1.0: 0.0}
     for token, probability in reply.odds.items():

@@ -5,6 +5,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
+import pydantic.dataclasses
+
 from core.errors import Held
 
 # The mark of a model whose server does not say which it is.
@@ -60,7 +62,8 @@ class Request:
         return sum(estimate_tokens(message["content"]) + 4 for message in self.messages)
 
 
-@dataclass(frozen=True)
+# Validated, since a server fills it in.
+@pydantic.dataclasses.dataclass(frozen=True)
 class Reply:
     text: str
     seconds: float
