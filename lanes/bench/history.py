@@ -72,7 +72,7 @@ def _worse(name: str, now: Rate | Speed | None, before: list[Rate | Speed]) -> s
     # The two halves of the reviewing accuracy would only repeat it.
     elif now and isinstance(was := before[0], Rate) and name not in ("true_kept", "false_rejected"):
         sign = -1 if name.endswith("invention") else 1
-        loss = sign * (was.rate - now.rate)
+        loss = round(sign * (was.rate - now.rate), 3)
         if loss >= FALL and round(loss * now.of) >= FEWEST_ANSWERS:
             return f"{'fell' if sign > 0 else 'rose'} from {was} to {now}"
     return ""

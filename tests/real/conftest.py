@@ -1,0 +1,82 @@
+"""Real servers, started on free ports with the builtin worker's weights."""
+
+import contextlib
+import os
+import re
+import shutil
+import socket
+import subprocess
+import time
+
+import httpx
+import pytest
+
+from core.config.models import BUILTIN_JUDGE, BUILTIN_WORKER
+from core.models import builtin
+
+NAME = "smol"
+
+
+def program(name):
+    path = shutil.which(name)
+    if path is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not on PATH")
+    return path
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def serving(command, ready_url, log, env=None):
+    with log.open("w") as output, subprocess.Popen(command, env=env, stdout=output, stderr=output) as process:
+        try:
+            for _ in range(600):
+                with contextlib.suppress(httpx.TransportError):
+                    if process.poll() is not None or httpx.get(ready_url, trust_env=False).is_success:
+                        break
+                time.sleep(0.2)
+            assert process.poll() is None, log.read_text()
+            yield
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="session")
+def weights():
+    """The builtin worker's folder, with both of the pair downloaded."""
+    for name in (BUILTIN_WORKER, BUILTIN_JUDGE):
+        builtin.download(name)
+    return builtin.folder_of(BUILTIN_WORKER)
+
+
+@pytest.fixture(scope="session")
+def builtin_worker(weights):
+    return {"builtin": BUILTIN_WORKER}
+
+
+@pytest.fixture(scope="session")
+def ollama(weights, tmp_path_factory):
+    binary, folder, port = program("ollama"), tmp_path_factory.mktemp("ollama"), free_port()
+    url = f"http://127.0.0.1:{port}"
+    own = {"HOME": str(folder), "OLLAMA_MODELS": str(folder / "models"), "OLLAMA_HOST": url}
+    env = os.environ | own | {"OLLAMA_NO_CLOUD": "1"}
+    # Copied, because Ollama refuses the links that the hub's cache is made of.
+    (folder / "Modelfile").write_text(f"FROM {shutil.copytree(weights, folder / 'weights')}\n")
+    with serving([binary, "serve"], url, folder / "log", env):
+        subprocess.run([binary, "create", NAME, "--quantize", "q8_0"], cwd=folder, env=env, check=True)
+        yield {"url": url, "name": NAME}
+    shutil.rmtree(folder)
+
+
+@pytest.fixture(scope="session")
+def llama_server(ollama, tmp_path_factory):
+    """Runs the GGUF file that Ollama converted."""
+    shown = httpx.post(f"{ollama['url']}/api/show", json={"model": NAME}, trust_env=False).json()
+    file, port = re.search(r"(?m)^FROM (.+)", shown["modelfile"])[1], free_port()
+    url = f"http://127.0.0.1:{port}"
+    command = [program("llama-server"), "--model", file, "--port", str(port), "--ctx-size", "4096"]
+    with serving(command, f"{url}/health", tmp_path_factory.mktemp("llama") / "log"):
+        yield {"url": url}
