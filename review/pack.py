@@ -3,8 +3,11 @@
 from functools import lru_cache
 from pathlib import Path
 
+from core.git import GitError
 from core.report import ReportSource
 from facts.readers import read_source
+from facts.repository.blobs import source_at
+from facts.repository.checkout import Checkout, on_disk
 from facts.source import Source, UnreadableSource
 from review.quotes import Quotable
 
@@ -26,7 +29,10 @@ class Pack:
     def _read_now(self, name: str, repository: str | None, commit: str | None) -> tuple[Source, Quotable]:
         try:
             path = self._folder / Path(name).expanduser()
-            source = read_source(path)
+            if repository and commit:
+                source = _in_commit(self._folder / Path(repository).expanduser(), commit, path)
+            else:
+                source = read_source(path)
         except (ValueError, RuntimeError):
             raise UnreadableSource("is not a usable path.") from None
         except UnreadableSource as error:
@@ -36,3 +42,11 @@ class Pack:
                 raise SourceAway(str(error)) from None
             raise
         return source, Quotable(source.lines)
+
+
+def _in_commit(repository: Path, commit: str, path: Path) -> Source:
+    try:
+        checkout = Checkout(Path(on_disk(str(repository))))
+        return source_at(checkout, commit, path.relative_to(repository).as_posix())
+    except GitError as error:
+        raise SourceAway(f"is in a repository that git cannot read: {error}") from None
