@@ -34,6 +34,8 @@ class ReportSource(Record):
     id: int | str
     path: str
     sha256: str | None = None
+    # False when its date is only the day that the file was last saved.
+    dated: bool = True
     # Set when the text is the file as of this commit of this repository, not the file on disk.
     repository: str | None = None
     commit: str | None = None

@@ -69,6 +69,7 @@ class Job:
                     id=self._source_ids[key],
                     path=str(source.path),
                     sha256=source.sha256,
+                    dated=source.dated,
                     repository=repository and str(repository),
                     commit=commit,
                 )

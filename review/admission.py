@@ -5,7 +5,7 @@ import sqlite3
 
 from core import clock
 from core.config import Config
-from core.report import Finding
+from core.report import Finding, Report
 from review.approval import flag_of
 from review.queue import item_of
 from review.repeats import same_owner, same_task, task_words
@@ -14,6 +14,8 @@ from review.store import Stored
 RECENT = dt.timedelta(days=14)
 # A task that is given again this long after it was ticked off is a new one.
 GIVEN_AGAIN = dt.timedelta(days=3)
+# From one report. Years of transcripts with no date in them all look like today's once they are copied.
+MOST_UNDATED = 25
 
 
 def admit(db: sqlite3.Connection, config: Config, stored: Stored) -> None:
@@ -23,6 +25,7 @@ def admit(db: sqlite3.Connection, config: Config, stored: Stored) -> None:
         return
     # Measured from when it was read, so that a review that comes late loses nothing.
     read_on = report.created.date() if report.created else clock.today()
+    undated = sum(_is_undated(report, finding) for finding in report.findings if finding.item == finding.id)
     for finding in report.with_verdict("KEEP"):
         if finding.item or finding.tentative:
             continue
@@ -30,9 +33,13 @@ def admit(db: sqlite3.Connection, config: Config, stored: Stored) -> None:
         date = (evidence and evidence.date) or read_on
         if finding.origin == "model" and read_on - date > RECENT:
             continue
+        if undated >= MOST_UNDATED and _is_undated(report, finding):
+            finding.detail = finding.detail or f"not queued: over {MOST_UNDATED} from sources with no date"
+            continue
         finding.item = _earlier(db, config, finding, date) or finding.id
         if finding.item != finding.id:
             continue
+        undated += _is_undated(report, finding)
         flag, source = flag_of(finding), evidence and report.source(evidence)
         db.execute(
             """INSERT OR IGNORE INTO queue
@@ -46,6 +53,11 @@ def admit(db: sqlite3.Connection, config: Config, stored: Stored) -> None:
                 stored.note.relative_to(config.vault).as_posix(),
             ),
         )
+
+
+def _is_undated(report: Report, finding: Finding) -> bool:
+    source = report.source(finding.evidence[0]) if finding.origin == "model" else None
+    return source is not None and not source.dated and not source.commit
 
 
 def _earlier(db: sqlite3.Connection, config: Config, finding: Finding, date: dt.date) -> str | None:

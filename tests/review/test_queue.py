@@ -1,4 +1,5 @@
 import datetime as dt
+import os
 
 import pytest
 import time_machine
@@ -30,7 +31,8 @@ def night(home, server, monkeypatch):
         claims.update({f"{owner}: I'll {task}": f"{owner} will {task}." for owner, task in tasks})
         turns = [f"{owner}: I'll {task}.\nOmar: Thank you for that." for owner, task in tasks]
         number = len(list(home.root.glob("Meetings/*")))
-        home.write(f"Meetings/{day} sync {number}.txt", "\n".join(["Omar: Who takes what?", *turns, ""]))
+        file = home.write(f"Meetings/{day} sync {number}.txt", "\n".join(["Omar: Who takes what?", *turns]))
+        os.utime(file, (NOW.timestamp(),) * 2)
         assert home.run("lane", "action-items").code == 0
         return home.run("review")
 
@@ -142,6 +144,15 @@ def test_old_and_vague_tasks_stay_in_the_report(home, night):
     assert night(BRACKETS, day="2026-11-02").reports[0]["status"] == "PASS"
     assert night(("Dana", "send it tomorrow")).reports[0]["findings"][0]["tentative"]
     assert listed(home) == {}
+
+
+def test_a_copied_archive_with_no_dates_gives_a_short_list(home, night):
+    (report,) = night(
+        *[("Dana", f"order part {number} from the factory") for number in range(30)], day=""
+    ).reports
+    assert (report["status"], len(report["findings"])) == ("PASS", 30)
+    assert len(home.run("queue").json["items"]) == 25
+    assert "not queued" in report["findings"][-1]["detail"]
 
 
 def test_the_users_own_items_come_first(home, night, note):
