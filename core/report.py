@@ -2,7 +2,7 @@
 
 import datetime as dt
 from itertools import chain
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -10,6 +10,7 @@ from core.fact import Fact
 
 Verdict = Literal["PENDING", "DROP", "KEEP", "REJECT", "HELD"]
 Status = Literal["PENDING", "HELD", "EMPTY", "PASS", "PARTIAL", "FAIL"]
+ReportVerdict = Literal["FAIL", "PENDING", "HELD", "DOUBTFUL", "PASS"]
 
 DEFAULT_QUESTION = "Does the evidence support the claim?"
 
@@ -39,6 +40,8 @@ class ReportSource(Record):
     # Set when the text is the file as of this commit of this repository, not the file on disk.
     repository: str | None = None
     commit: str | None = None
+    # Set when the file is a report under judgement, whose JSON is read as keys and values.
+    is_report: bool = False
 
 
 class Finding(Record):
@@ -51,6 +54,8 @@ class Finding(Record):
     reason: str = ""
     tentative: bool = False
     origin: Literal["model", "code"] = "model"
+    # It says that its other quotes do not support its first, so it stands if the reviewer answers no to that.
+    disputes: bool = False
     # The heading it goes under in the report.
     group: str | None = None
     # What code adds after the claim, such as a count. It is not reviewed.
@@ -70,6 +75,25 @@ class Coverage(Record):
     words_skipped: int = 0
     # Left by the time budget or an outage; read by a later run.
     words_waiting: int = 0
+
+
+class Judged(Record):
+    """A report that report-qa has judged."""
+
+    name: str
+    path: str
+    verdict: ReportVerdict = "PENDING"
+    # The verdict apart from the findings that need a reviewer.
+    checked: ReportVerdict
+    # The ids of the findings about it.
+    findings: list[str] = []
+    remark: str = ""
+
+    def settle(self, findings: dict[str, Finding]) -> None:
+        own = [findings[key] for key in self.findings if key in findings]
+        marks = {self.checked, *(each.verdict for each in own)}
+        marks |= {"DOUBTFUL" if each.tentative else "FAIL" for each in own if each.verdict == "KEEP"}
+        self.verdict = next(verdict for verdict in get_args(ReportVerdict) if verdict in marks)
 
 
 class Report(Record):
@@ -93,6 +117,7 @@ class Report(Record):
     facts: list[Fact] = []
     # The claims in the worker's prompt, which it may copy.
     examples: list[str] = []
+    judged: list[Judged] = []
     sources: list[ReportSource] = []
     findings: list[Finding] = Field(default_factory=list)
 
@@ -110,6 +135,9 @@ class Report(Record):
 
     def settle(self) -> None:
         """Set the status from the verdicts."""
+        by_id = {finding.id: finding for finding in self.findings} if self.judged else {}
+        for each in self.judged:
+            each.settle(by_id)
         kept = len(self.with_verdict("KEEP"))
         if self.with_verdict("PENDING"):
             self.status = "PENDING"

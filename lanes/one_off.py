@@ -34,6 +34,11 @@ def review_and_show(config: Config, name: str, paths: list[Path], outcome: Outco
         findings += about
         for finding in sorted(about, key=lambda finding: finding.tentative):
             lines += _shown(stored.report, finding) if finding.verdict == "KEEP" else []
+        notes += [
+            f"{each.verdict}: {each.name}"
+            for each in stored.report.judged
+            if any(Path(each.path).is_relative_to(path) for path in paths)
+        ]
         if fresh:
             notes += [
                 f"{fact.name}: {fact.text}"

@@ -37,12 +37,12 @@ def read_sources(job: Job) -> None:
     ledger = Ledger(job.run.db, job.lane.name, job.lane.edition)
     entries = survey(job, ledger)
     if any(entry.depth == UNREAD for entry in entries) or (
-        any(entry.depth == SKIPPED for entry in entries) and _may_have_capable_worker(job)
+        any(entry.depth == SKIPPED for entry in entries) and may_have_capable_worker(job)
     ):
         _Reading(job, ledger, entries).read()
 
 
-def _may_have_capable_worker(job: Job) -> bool:
+def may_have_capable_worker(job: Job) -> bool:
     """Answered from the config and the state, so that a night with nothing new calls no server."""
     config = job.run.config
     stated = [config.models[name].grade for name in config.models_for("worker", job.lane.name)]

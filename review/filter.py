@@ -9,6 +9,7 @@ from core.report import Evidence, Finding, Report
 from core.secrets import mask
 from core.wording import shorten
 from facts.people import people
+from facts.repository.hazards import TERMS
 from facts.source import Line, Source, UnreadableSource
 from review.backing import dates_in, unbacked
 from review.pack import Pack, SourceAway
@@ -93,7 +94,9 @@ def _unbacked(finding: Finding, citations: list[Citation], cited: str) -> str | 
     first = citations[0]
     date = first.source.date_of(first.lines[0])
     known = " ".join(line.addressee for citation in citations for line in citation.lines)
-    known += "".join(f" {citation.source.title}" for citation in citations if citation.source.kind == "code")
+    known += "".join(
+        f" {citation.source.title} {TERMS}" for citation in citations if citation.source.kind == "code"
+    )
     if why := unbacked(mask(finding.claim), cited, date=date, known=known):
         return f"{why[0].upper()}{why[1:]}."
     if finding.owner and not _is_named(finding.owner, f"{cited} {known}", first.source):

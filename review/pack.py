@@ -6,6 +6,7 @@ from pathlib import Path
 from core.git import GitError
 from core.report import ReportSource
 from facts.readers import read_source
+from facts.reports.reading import read_report
 from facts.repository.blobs import source_at
 from facts.repository.checkout import Checkout, on_disk
 from facts.source import Source, UnreadableSource
@@ -24,15 +25,17 @@ class Pack:
 
     def open(self, cited: ReportSource) -> tuple[Source, Quotable]:
         """Raises UnreadableSource or SourceAway."""
-        return self._read(cited.path, cited.repository, cited.commit)
+        return self._read(cited.path, cited.repository, cited.commit, cited.is_report)
 
-    def _read_now(self, name: str, repository: str | None, commit: str | None) -> tuple[Source, Quotable]:
+    def _read_now(
+        self, name: str, repository: str | None, commit: str | None, is_report: bool
+    ) -> tuple[Source, Quotable]:
         try:
             path = self._folder / Path(name).expanduser()
             if repository and commit:
                 source = _in_commit(self._folder / Path(repository).expanduser(), commit, path)
             else:
-                source = read_source(path)
+                source = read_report(Path(on_disk(str(path)))).source if is_report else read_source(path)
         except (ValueError, RuntimeError):
             raise UnreadableSource("is not a usable path.") from None
         except UnreadableSource as error:

@@ -30,6 +30,9 @@ def render(report: Report, config: Config) -> str:
         "reviewer": report.reviewer,
     }
     blocks = [f"# {inline(report.lane.replace('-', ' ').capitalize())}", _overview(report)]
+    if report.judged:
+        rows = [f"| {inline(each.name)} | {each.verdict} | {inline(each.remark)} |" for each in report.judged]
+        blocks += ["## Verdicts", "\n".join(["| Report | Verdict | Remarks |", "|---|---|---|", *rows])]
     groups: dict[str, list[Finding]] = {}
     for finding in sorted(kept, key=lambda finding: finding.tentative):
         groups.setdefault(finding.group or ("Tentative" if finding.tentative else "Kept"), []).append(finding)

@@ -11,6 +11,7 @@ from core.run import Run
 from review import canaries
 from review.canaries import PASS_MARK, PLANTED, Canary, question_for
 from review.filter import Passed
+from review.quotes import spoken_by
 
 # How many findings ride among the canaries: enough to hide them, few enough to lose if it fails.
 MIXED_IN = 10
@@ -128,6 +129,10 @@ class Review:
 
 
 def _case(passed: Passed) -> Case:
+    if passed.finding.disputes:
+        # Without their surroundings, where the disputed words may stand and support themselves.
+        lines = [spoken_by(line) for citation in passed.citations[1:] for line in citation.lines]
+        return Case("\n".join(lines), passed.finding.evidence[0].quote, question_for(passed.report))
     evidence = "\n…\n".join(dict.fromkeys(citation.surroundings for citation in passed.citations))
     return Case(evidence, passed.finding.claim, question_for(passed.report))
 
@@ -150,10 +155,12 @@ def _give_verdict(model: Model, passed: Passed, score: Score) -> None:
     if isinstance(score, ModelError):
         finding.reason = f"Not reviewed: {score}."
         return
-    kept = score >= model.grade.threshold
-    finding.verdict = "KEEP" if kept else "REJECT"
+    yes = score >= model.grade.threshold
+    finding.verdict = "KEEP" if yes != finding.disputes else "REJECT"
     odds = f" (probability of yes {score:.2f})" if 0 < score < 1 else ""
-    finding.reason = f"{model.name} answered {'yes' if kept else 'no'}{odds}."
+    finding.reason = f"{model.name} answered {'yes' if yes else 'no'}{odds}."
+    if finding.disputes:
+        finding.reason = f"Asked whether the evidence supports it, {finding.reason}"
 
 
 def _same_model(model: Model, findings: list[Passed]) -> str:

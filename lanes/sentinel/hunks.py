@@ -17,7 +17,7 @@ from facts.repository.hazards import hazard_at
 from facts.repository.memory import Hunk, Memory
 from facts.source import Source, UnreadableSource
 from lanes.job import Job
-from lanes.reading import _may_have_capable_worker
+from lanes.reading import may_have_capable_worker
 from lanes.sentinel.sighting import cite_code
 from review.words import words
 
@@ -31,7 +31,7 @@ FEW, MOST = 8, 3
 
 def read_hunks(job: Job, checkouts: dict[str, Checkout]) -> None:
     memory = Memory(job.run.db)
-    if memory.hunks(list(checkouts), READ if _may_have_capable_worker(job) else SKIPPED):
+    if memory.hunks(list(checkouts), READ if may_have_capable_worker(job) else SKIPPED):
         _Reading(job, memory, checkouts).read()
 
 

@@ -1,0 +1,1 @@
+"""Facts about reports that this pipeline or another agent wrote."""

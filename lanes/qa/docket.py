@@ -1,0 +1,78 @@
+"""Which reports are due for a verdict: each once, and never report-qa's own."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from core.steps import lane_step
+from core.wording import count
+from core.wrapper import is_running
+from facts.folders import File, list_files
+from facts.repository.checkout import printable
+from lanes.job import Job
+
+
+class Judgement(NamedTuple):
+    """A row of `judged_reports`."""
+
+    path: str
+    size: int
+    mtime_ns: int
+    sha256: str
+    gist: str
+    # The verdict from code's checks alone.
+    checked: str
+    # Its claims wait for a worker.
+    owed: bool
+
+
+class Due(NamedTuple):
+    file: File
+    ours: bool
+    earlier: Judgement | None
+
+
+def docket(job: Job) -> list[Due]:
+    """Return the reports that are new, changed or owed a worker, the oldest first."""
+    run = job.run
+    vault = run.config.vault.resolve()
+    roots = [*job.paths, *(root / "**/*.json" for root in job.paths if root.is_dir() or not root.suffix)]
+    listing = list_files(roots, skip=[run.config.home, run.config.state])
+    for failure in listing.failures:
+        job.failure(failure)
+    for path, why in listing.passed_over:
+        job.fact(printable(Path(path).name), "INFO", f"{printable(path)} was passed over: {why}")
+    files = {file.path: file for file in listing.files}
+    ours = {}
+    for note, finished in _our_reports(job):
+        data = os.path.splitext(f"{vault}/{note}")[0] + ".json"  # noqa: PTH122
+        named = files.pop(f"{vault}/{note}", None), files.pop(data, None)
+        # One that is missing was cleared away on purpose.
+        if finished and (any(named) or not run.step.one_off) and os.path.isfile(data):  # noqa: PTH113
+            status = Path(data).stat()
+            ours[data] = File(data, status.st_size, status.st_mtime_ns)
+    known = {row[0]: Judgement(*row) for row in run.db.execute("SELECT * FROM judged_reports")}
+    due = []
+    for file in sorted([*files.values(), *ours.values()], key=lambda file: file.mtime_ns):
+        earlier = known.get(printable(file.path))
+        if not earlier or earlier.owed or (earlier.size, earlier.mtime_ns) != (file.size, file.mtime_ns):
+            due.append(Due(file, file.path in ours, earlier))
+    where = f"{count(len(ours), 'finished report')} of this pipeline, {len(files):,} of other agents"
+    job.fact("Reports", "OK", f"{where}; {len(due):,} new or changed")
+    if job.paths and not (listing.files or listing.failures):
+        folders = ", ".join(map(printable, job.paths))
+        job.run.note(f"{job.lane.name}: sources", "WARN", f"there is nothing to read in {folders}")
+    return due
+
+
+def _our_reports(job: Job) -> Iterator[tuple[str, bool]]:
+    rows = job.run.db.execute(
+        """SELECT note, lane, owed OR stale, runs.status = 'running'
+           FROM reports LEFT JOIN runs ON runs.id = reports.run"""
+    )
+    for note, lane, unsettled, running in rows.fetchall():
+        going = (
+            running and lane != job.lane.name and is_running(job.run.config, lane_step(job.run.config, lane))
+        )
+        yield note, not (lane == job.lane.name or unsettled or going)

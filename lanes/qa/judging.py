@@ -1,0 +1,248 @@
+"""Gives each due report its verdict: code's checks first, then a worker's doubts about its claims."""
+
+import os
+from dataclasses import dataclass, field, replace
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.models.types import Case, ModelError
+from core.report import Evidence, Finding, Judged, ReportVerdict
+from core.state import transaction
+from core.wording import count, shorten
+from facts.reports.faults import Fault, faults_in, gist, is_empty
+from facts.reports.reading import Paper, read_report
+from facts.repository.checkout import on_disk, printable
+from facts.source import UnreadableSource
+from lanes.job import Job, finding_id
+from lanes.qa.citations import Citations, standing_findings
+from lanes.qa.claims import Claim, claims_in, evidence_text, looks_wrong
+from lanes.qa.docket import Due, Judgement, docket
+from lanes.reading import may_have_capable_worker
+from review.words import content_words, words
+
+if TYPE_CHECKING:
+    from core.models.model import Model
+
+REPORTS_AT_ONCE = 20
+# Of one report: how many faults are listed, and how many claims go to the reviewer on code's doubt alone.
+MOST_FAULTS, FEW = 10, 5
+
+
+@dataclass
+class _Case:
+    due: Due
+    name: str
+    record: Judgement
+    paper: Paper | None = None
+    faults: list[Fault] = field(default_factory=list)
+    # The claims that go to the reviewer, each with the worker that doubts it, or None if code does.
+    doubted: list[tuple[Claim, "Model | None"]] = field(default_factory=list)
+    remark: str = ""
+    # Whether there is anything to say that no earlier report has said.
+    news: bool = True
+
+
+class Judging:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        config = job.run.config
+        watched = config.lanes.get("codebase-sentinel")
+        self._citations = Citations(config.vault, watched.sources if watched else [])
+        self._opened: list[Judgement] = []
+        self._last_error = ""
+
+    def judge_all(self) -> None:
+        job, run = self._job, self._job.run
+        due = sorted(docket(job), key=lambda each: bool(each.earlier and each.earlier.owed))
+        owed = 0
+        for start in range(0, len(due), REPORTS_AT_ONCE):
+            if run.out_of_time():
+                job.outage(f"{count(len(due) - start, 'report')} not opened yet: the time budget ran out")
+                break
+            self._opened = []
+            cases = [self._examine(each) for each in due[start : start + REPORTS_AT_ONCE]]
+            with job.storing() if any(case.news for case in cases) else transaction(run.db):
+                for case in cases:
+                    self._store(case)
+            owed += sum(case.record.owed for case in cases)
+        if owed:
+            reasons = [self._last_error, *run.router.why_not("worker", job.lane.name)]
+            why = "; ".join(filter(None, reasons)) or "no worker is listed"
+            job.outage(f"The claims of {count(owed, 'report')} are left for a later run ({why})")
+        if faulty := [each.name for each in job.report.judged if each.checked == "FAIL"]:
+            listed = ", ".join(faulty[:3]) + (", …" if len(faulty) > 3 else "")
+            job.fact("Faulty reports", "WARN", f"{len(faulty):,} of {len(job.report.judged):,}: {listed}")
+
+    def _examine(self, due: Due) -> _Case:
+        path, earlier = Path(due.file.path), due.earlier
+        record = Judgement(printable(path), due.file.size, due.file.mtime_ns, "", "", "PASS", owed=False)
+        case = _Case(due, path.stem if due.ours else printable(f"{path.parent.name}/{path.name}"), record)
+        try:
+            paper = case.paper = read_report(path)
+        except UnreadableSource as error:
+            case.faults = [Fault(str(error).rstrip("."))]
+            # Mending a permission does not change a file, so no size is kept and the next run tries again.
+            size = -1 if isinstance(error.__cause__, OSError) else record.size
+            case.record = record._replace(size=size, checked="FAIL")
+            return case
+        record = case.record = record._replace(sha256=paper.source.sha256, gist=gist(paper))
+        twins = self._twins(record)
+        same = earlier if earlier and earlier.sha256 == record.sha256 else _renamed_from(twins, record)
+        if paper.source.generated or _is_a_verdict(paper):
+            case.news = False
+        elif same:
+            case.record, case.news = record._replace(checked=same.checked), False
+            if same.owed:
+                self._doubt(case, paper, first=False)
+        else:
+            self._check(case, paper, twins)
+            self._doubt(case, paper, first=True)
+        self._opened.append(case.record)
+        return case
+
+    def _twins(self, record: Judgement) -> list[Judgement]:
+        rows = self._job.run.db.execute(
+            "SELECT * FROM judged_reports WHERE gist = ? LIMIT 50", (record.gist,)
+        )
+        return [
+            *(Judgement(*row) for row in rows),
+            *(each for each in self._opened if each.gist == record.gist),
+        ]
+
+    def _check(self, case: _Case, paper: Paper, twins: list[Judgement]) -> None:
+        faults = [
+            *faults_in(_as_written(paper) if case.due.ours else paper),
+            *self._citations.faults_in(paper),
+        ]
+        # Nights that found nothing rightly read alike.
+        quiet = isinstance(paper.data, dict) and paper.data.get("findings") == []
+        if twins and not (quiet or is_empty(paper)):
+            exact = next((twin for twin in twins if twin.sha256 == case.record.sha256), None)
+            other = Path((exact or twins[-1]).path).name
+            if exact:
+                faults.append(Fault(f"repeats {other} word for word"))
+            else:
+                faults.append(Fault(f"repeats {other} but for its dates and times", doubtful=True))
+        case.faults = sorted({fault.what: fault for fault in reversed(faults)}.values(), key=faults.index)
+        case.faults.sort(key=lambda fault: fault.doubtful)
+        if faults:
+            case.record = case.record._replace(checked="DOUBTFUL" if case.faults[0].doubtful else "FAIL")
+
+    def _doubt(self, case: _Case, paper: Paper, *, first: bool) -> None:
+        """Choose the claims for the reviewer. A small worker cannot tell which, so it is not asked."""
+        claims = [] if paper.broken else claims_in(paper)
+        # Ours have been through the filter, which makes the same checks.
+        suspect = [] if case.due.ours else [each for each in claims if looks_wrong(paper, each)][:FEW]
+        told = {index for fault in case.faults for index in fault.lines[:1] if len(fault.lines) > 1}
+        case.doubted = [(claim, None) for claim in suspect if first and claim.line not in told]
+        rest = [claim for claim in claims if claim not in suspect and claim.line not in told]
+        checked = len(claims) - len(rest)
+        for worker in self._job.run.router.live("worker", self._job.lane.name) if rest else ():
+            if not worker.capable:
+                if may_have_capable_worker(self._job) and self._job.run.router.why_not(
+                    "worker", self._job.lane.name
+                ):
+                    continue
+                rest = []
+                break
+            asked = [
+                Case(evidence_text(paper, each), paper.source.lines[each.line].text, self._job.lane.question)
+                for each in rest
+            ]
+            scores = worker.judge(asked)
+            if errors := [score for score in scores if isinstance(score, ModelError)]:
+                self._last_error = "" if worker.down else str(errors[0])
+                continue
+            no = [isinstance(score, float) and score < 0.5 for score in scores]
+            case.doubted += [(claim, worker) for claim, doubted in zip(rest, no, strict=True) if doubted]
+            self._job.report.worker, checked, rest = worker.name, len(claims), []
+            break
+        case.record = case.record._replace(owed=bool(rest))
+        case.news |= not rest
+        if claims:
+            case.remark = f"{checked} of {count(len(claims), 'claim')} put to a model"
+            case.remark += "" if rest or checked == len(claims) else "; the rest need a capable worker"
+
+    def _store(self, case: _Case) -> None:
+        job = self._job
+        job.run.db.execute("REPLACE INTO judged_reports VALUES (?, ?, ?, ?, ?, ?, ?)", case.record)
+        if not case.news:
+            return
+        findings = [self._of_fault(case, fault) for fault in case.faults[:MOST_FAULTS]]
+        findings += [self._of_doubt(case, claim, worker) for claim, worker in case.doubted]
+        for finding in findings:
+            finding.id = finding_id(
+                case.record.path, finding.claim, [each.quote for each in finding.evidence]
+            )
+            finding.group = case.name
+            job.add(finding)
+        unlisted = len(case.faults) - MOST_FAULTS
+        remarks = [
+            case.faults and count(len(case.faults), "fault") + (f", {unlisted} not listed" * (unlisted > 0)),
+            case.remark,
+        ]
+        checked: ReportVerdict = case.record.checked  # type: ignore[assignment]
+        job.report.judged.append(
+            Judged(
+                name=case.name,
+                path=case.record.path,
+                checked="HELD" if case.record.owed and checked != "FAIL" else checked,
+                findings=[finding.id for finding in findings],
+                remark="; ".join(str(each) for each in remarks if each),
+            )
+        )
+
+    def _of_fault(self, case: _Case, fault: Fault) -> Finding:
+        return Finding(
+            claim=f"{case.name} {shorten(fault.what, 300)}.",
+            evidence=[self._cite(case, range(index, index + 1)) for index in fault.lines],
+            origin="code",
+            tentative=fault.doubtful,
+        )
+
+    def _of_doubt(self, case: _Case, claim: Claim, worker: "Model | None") -> Finding:
+        said = self._cite(case, range(claim.line, claim.line + 1))
+        runs = [
+            [i for _, i in run] for _, run in groupby(enumerate(claim.evidence), lambda at: at[1] - at[0])
+        ]
+        quotes = [self._cite(case, range(run[0], run[-1] + 1)) for run in runs]
+        # The filter takes no quote of a word or two.
+        quotes = [each for each in quotes if len(words(each.quote)) >= 3 and content_words(each.quote)]
+        return Finding(
+            claim=f"The report's own evidence does not support “{said.quote}”",
+            evidence=[said, *quotes],
+            disputes=True,
+            # Ours were judged with the lines around the quote, which the report does not hold.
+            tentative=case.due.ours,
+            made_by=sorted(worker.about.marks) if worker else [],
+        )
+
+    def _cite(self, case: _Case, span: range) -> Evidence:
+        assert case.paper
+        source = replace(case.paper.source, path=Path(case.record.path))
+        evidence = self._job.cite(source, span)
+        self._job.report.sources[int(evidence.source) - 1].is_report = True
+        evidence.quote = evidence.quote if len(evidence.quote) < 5000 else shorten(evidence.quote, 5000)[:-1]
+        return evidence
+
+
+def _renamed_from(twins: list[Judgement], record: Judgement) -> Judgement | None:
+    gone = (twin for twin in twins if twin.sha256 == record.sha256 and not os.path.exists(on_disk(twin.path)))  # noqa: PTH110
+    # A rename keeps the time of saving; the same words saved anew are a repeat.
+    return next((twin for twin in gone if twin.mtime_ns == record.mtime_ns), None)
+
+
+def _is_a_verdict(paper: Paper) -> bool:
+    return isinstance(paper.data, dict) and paper.data.get("lane") == "report-qa" and "judged" in paper.data
+
+
+def _as_written(paper: Paper) -> Paper:
+    """Blank all of one of our reports but the kept claims. Its status counts verdicts, and is no all-clear."""
+    kept = {
+        f"{place}.claim" for place, finding in standing_findings(paper) if finding.get("origin") != "code"
+    }
+    lines = tuple(
+        line if line.place in kept else replace(line, text="-", label="") for line in paper.source.lines
+    )
+    return replace(paper, source=replace(paper.source, lines=lines))
