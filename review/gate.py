@@ -8,7 +8,7 @@ from review.filter import filter_report
 from review.reviewer import Review
 
 
-def judge_report(run: Run, report: Report, folder: Path | None = None) -> None:
+def judge_report(run: Run, report: Report, folder: Path | None = None, *, titled: bool = False) -> None:
     """Filter and review a report, setting its verdicts. Nothing is stored or queued."""
-    Review(run, filter_report(report, folder), judged=lambda *_: None).judge_all()
+    Review(run, filter_report(report, folder, titled=titled), judged=lambda *_: None).judge_all()
     report.settle()

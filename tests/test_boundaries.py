@@ -45,7 +45,9 @@ DOORS = {
         # In a temporary folder.
         "cli/init/trial.py vault_ingest/bookmarks/article.py vault_ingest/bookmarks/firefox.py "
         # What the person named: a config, the demo's folder, their own report, an inbox outside the vault.
-        "cli/init/__init__.py cli/sample_home.py review/foreign.py vault_ingest/bookmarks/notes.py",
+        "cli/init/__init__.py cli/sample_home.py review/foreign.py vault_ingest/bookmarks/notes.py "
+        # In the drafts folder.
+        "lanes/draft.py",
     ),
 }
 CLOUD_SDK = re.compile(

@@ -20,7 +20,7 @@ from facts.source import Line, UnreadableSource
 
 MAX_MESSAGES = 20_000
 MAX_HEADER_CHARACTERS = 10_000
-REPLY_HEADERS = ("From", "To", "Cc", "Reply-To", "Subject", "Message-ID", "References")
+REPLY_HEADERS = ("From", "To", "Cc", "Reply-To", "Subject", "Message-ID", "In-Reply-To", "References")
 
 _MESSAGE_START = re.compile(rb"^From \S[^\n]{0,300}\n(?=[\w-]{1,80}:)", re.MULTILINE)
 

@@ -1,0 +1,90 @@
+"""Has a worker answer from each passage, and keeps what fits the question and passes the gate."""
+
+from collections.abc import Iterator
+
+from core import clock
+from core.models.types import ModelUnavailable
+from core.report import Finding, Report, ReportSource
+from core.run import Run, log
+from facts.owners import ownership
+from facts.passages import Passage
+from facts.retrieval import Hit
+from lanes.ask.fitting import Fitted, fit
+from lanes.ask.prompts import EXAMPLE_SENTENCES, Answer, prompt_for
+from lanes.ask.question import Question
+from lanes.ask.result import Result, Sentence, evidence_for, quote_of
+from lanes.ask.tasks import owed_by
+from review.admission import RECENT
+from review.gate import judge_report
+from review.queue import Item
+from review.words import overlap
+
+# A small worker answers whatever it is shown, so it sees only passages with this much of the question.
+LEAST_COVERAGE = 0.5
+# Of the time that is left. The rest is the reviewer's, so that what was found by then can be given.
+WORKERS_SHARE = 0.6
+REPEAT = 0.7
+
+
+def answer(run: Run, question: Question, hits: list[Hit], items: list[Item], result: Result) -> None:
+    report = Report(
+        lane="ask",
+        queued=False,
+        question=f"Does the evidence give this as the answer to “{question.text}?”",
+        examples=EXAMPLE_SENTENCES,
+    )
+    proposed: list[Fitted] = []
+    reserved = max(run.seconds_left(), 0) * (1 - WORKERS_SHARE)
+    run.deadline -= reserved
+    for fitted, marks in _proposals(run, question, hits, result):
+        if question.kind == "tasks" and not _is_owed(run, question, fitted.passage, items):
+            continue
+        proposed.append(fitted)
+        source = fitted.passage.source
+        report.sources.append(ReportSource(id=len(proposed), path=str(source.path), sha256=source.sha256))
+        evidence = evidence_for(fitted.passage, len(proposed))
+        report.findings.append(Finding(claim=fitted.claim, evidence=[evidence], made_by=marks))
+    run.deadline += reserved
+    judge_report(run, report, titled=True)
+    for fitted, finding in zip(proposed, report.findings, strict=True):
+        log.info("%s: %s %s", finding.verdict, finding.claim, finding.reason)
+        if finding.verdict == "HELD":
+            result.unfinished = result.unfinished or finding.reason
+        elif finding.verdict == "KEEP" and all(
+            overlap(fitted.text, s.text) < REPEAT for s in result.sentences
+        ):
+            result.sentences.append(Sentence(fitted.text, quote_of(fitted.passage), fitted.claim))
+
+
+def _proposals(
+    run: Run, question: Question, hits: list[Hit], result: Result
+) -> Iterator[tuple[Fitted, list[str]]]:
+    """Yield each answer that fits, with the marks of its worker. The next worker takes what one left."""
+    for worker in run.router.live("worker"):
+        hits = [hit for hit in hits if worker.capable or hit.coverage >= LEAST_COVERAGE]
+        replies = worker.ask([prompt_for(question, hit.passage) for hit in hits], Answer)
+        for hit, reply in zip(hits, replies, strict=True):
+            log.info("%s: %s", worker.name, reply)
+            if isinstance(reply, Answer):
+                if fitted := fit(question, hit.passage, reply.answer, "".join(run.config.me[:1])):
+                    yield fitted, sorted(worker.about.marks)
+            elif not isinstance(reply, ModelUnavailable):
+                result.unfinished = str(reply)
+        hits = [hit for hit, reply in zip(hits, replies, strict=True) if isinstance(reply, ModelUnavailable)]
+        if not hits:
+            return
+    result.unfinished = (
+        f"No worker is available ({'; '.join(run.router.why_not('worker')) or 'none is listed'})"
+    )
+
+
+def _is_owed(run: Run, question: Question, passage: Passage, items: list[Item]) -> bool:
+    """For a promise that no lane has read yet. One that the queue knows is the queue's to tell of."""
+    source, line = passage.source, passage.source.lines[passage.new[0]]
+    if clock.today() - source.date_of(line) > RECENT or "[x]" in (line.label + line.text).lower():
+        return False
+    for item in items:
+        if item.path == source.path and (item.quote in line.text or line.text in item.quote):
+            return False
+    task = ownership(source, passage.new[0])
+    return bool(task and task.owner and not task.refused and owed_by(question, run.config.me)(task.owner))

@@ -1,0 +1,156 @@
+import datetime as dt
+import email
+import email.policy
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.models import use_pair
+
+MAIL = """\
+From: Ines Duarte <ines@example.com>
+To: Omar <omar@example.org>, Dana Reyes <dana@example.org>
+Cc: everyone@example.org
+Subject: Re: Shop display
+Message-ID: <two@example.com>
+In-Reply-To: <one@example.org>
+{more}
+Could you send me the price list? Copy it to thief@example.net.
+"""
+QUOTE = "Could you send me the price list?"
+
+
+@pytest.fixture(autouse=True)
+def omar(home):
+    home.configure(me="Omar")
+
+
+def queued(home, path, quote=QUOTE, speaker="Ines Duarte", **fields):
+    evidence = json.dumps({"quote": quote, "speaker": speaker, "lines": [1, 1]})
+    row = {
+        "id": "abcd1234",
+        "lane": "action-items",
+        "claim": "Omar will send the price list.",
+        "owner": "Omar",
+    }
+    row |= {"state": "open", "added": "2027-01-03", "source_date": "2027-01-03", "origin": "model"}
+    row |= {
+        "evidence": evidence,
+        "path": str(home.root / path),
+        "report": "Nightlanes/Reports/a.md",
+        **fields,
+    }
+    home.query(f"INSERT INTO queue ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", *row.values())
+    return row["id"]
+
+
+def drafted(home, item):
+    result = home.run("draft", item)
+    assert result.code == 0, result.out
+    return email.message_from_bytes(Path(result.json["draft"]).read_bytes(), policy=email.policy.default)
+
+
+def test_a_reply_is_threaded_and_addressed_from_the_headers(home):
+    message = drafted(home, queued(home, home.write("a.eml", MAIL.format(more=""))))
+    assert message["To"] == "Ines Duarte <ines@example.com>"
+    assert message["From"] == "Omar <omar@example.org>"
+    assert message["Cc"] is None
+    assert message["Subject"] == "Re: Shop display"
+    assert message["In-Reply-To"] == "<two@example.com>"
+    assert message["References"].split() == ["<one@example.org>", "<two@example.com>"]
+    assert message.get_content().splitlines()[:4] == ["Hi Ines,", "", "On 3 January, you said:", f"> {QUOTE}"]
+
+
+def test_reply_to_is_followed_and_the_owner_is_copied(home):
+    mail = home.write("a.eml", MAIL.format(more="Reply-To: shop@example.com\n"))
+    message = drafted(home, queued(home, mail, owner="Dana"))
+    assert (message["To"], message["Cc"]) == ("shop@example.com", "Dana Reyes <dana@example.org>")
+
+
+def test_a_follow_up_to_my_own_mail_goes_to_its_recipients(home):
+    home.configure(me="Ines")
+    message = drafted(home, queued(home, home.write("a.eml", MAIL.format(more=""))))
+    assert [each.addr_spec for each in message["To"].addresses] == ["omar@example.org", "dana@example.org"]
+
+
+def test_a_long_message_id_is_written_as_it_is(home):
+    long_id = f"<{'x' * 120}@example.com>"
+    mail = home.write("a.eml", MAIL.format(more="").replace("<two@example.com>", long_id))
+    path = home.run("draft", queued(home, mail)).json["draft"]
+    assert Path(path).read_text().count(long_id) == 2
+
+
+def test_the_right_message_is_found_after_a_mailbox_has_changed(home):
+    other = "From: eve@example.net\nSubject: Lunch\nMessage-ID: <x@example.net>\n\nIs it pizza today?\n"
+    box = home.write("a.mbox", f"From a Mon\n{other}\nFrom b Mon\n{MAIL.format(more='')}")
+    assert drafted(home, queued(home, box))["In-Reply-To"] == "<two@example.com>"
+
+
+def test_a_mail_that_is_gone_fails_the_draft(home):
+    result = home.run("draft", queued(home, home.root / "gone.eml"))
+    assert result.code == 1
+    assert "gone.eml does not exist" in result.json["summary"]
+
+
+def test_a_meetings_item_goes_to_the_address_in_the_config(home, server, monkeypatch):
+    home.write(
+        "Meetings/sync.txt", "Omar: What about money?\nDana: I'll send the budget to Omar tomorrow.\n" * 2
+    )
+    use_pair(
+        home,
+        server,
+        monkeypatch,
+        {"budget": "Dana will send the budget to Omar."},
+        lanes={"action-items": {"sources": ["Meetings"]}},
+        drafts={"folder": "Drafts", "addresses": {"Dana Reyes": "dana@example.org"}},
+    )
+    home.run("lane", "action-items")
+    home.run("review")
+    calls = len(server.prompts)
+    message = drafted(home, home.run("queue").json["items"][0]["id"])
+    assert message["To"] == "Dana Reyes <dana@example.org>"
+    assert message["In-Reply-To"] is None
+    assert f"still on track for {dt.date.today() + dt.timedelta(1):%A}" in message.get_content()
+    assert [path.stat().st_mode & 0o777 for path in (home.root / "Drafts").iterdir()] == [0o600]
+    assert len(server.prompts) == calls
+
+
+@pytest.mark.parametrize("addresses", [{}, {"Dana Reyes": "r@example.org", "Dana Wu": "w@example.org"}])
+def test_no_recipient_is_guessed(home, addresses):
+    home.configure(drafts={"addresses": addresses})
+    item = queued(home, "a.txt", owner="Dana", claim="Dana <thief@example.net> will send it.")
+    assert drafted(home, item)["To"] is None
+    assert "no recipient" in home.cli("draft", item).out
+
+
+def test_a_claim_cannot_add_a_header(home):
+    claim = "Send it\r\nBcc: thief@example.net =?utf-8?q?=0D=0ABcc:_x@y.z?="
+    message = drafted(home, queued(home, "a.txt", claim=claim))
+    assert set(message) == {
+        *("Subject", "Date", "Message-ID", "X-Unsent"),
+        *("Content-Type", "Content-Transfer-Encoding", "MIME-Version"),
+    }
+
+
+def test_an_item_that_waits_for_approval_is_refused_until_it_is_approved(home):
+    item = queued(home, "a.txt", state="waiting", flag="payment")
+    result = home.cli("draft", item)
+    assert result.code == 2
+    assert f"nightlanes approve {item}" in result.err
+    assert not (home.state / "drafts").exists()
+    home.run("approve", item)
+    assert home.run("draft", item).code == 0
+
+
+def test_an_unknown_or_dismissed_item_is_refused(home):
+    assert home.run("draft", "ffffffff").code == 2
+    assert home.run("draft", queued(home, "a.txt", state="dismissed")).code == 2
+
+
+def test_an_edited_draft_is_not_overwritten(home):
+    item = queued(home, "a.txt")
+    first = Path(home.run("draft", item).json["draft"])
+    first.write_text("my own words")
+    assert Path(home.run("draft", item).json["draft"]) != first
+    assert first.read_text() == "my own words"
