@@ -12,6 +12,7 @@ from core.fact import Fact
 from core.report import Evidence, Finding, Report
 from core.wording import count, shorten
 from review import describe, queue, store
+from review.admission import RECENT
 
 DUE_WITHIN = dt.timedelta(days=2)
 
@@ -27,7 +28,7 @@ def read_findings(db: sqlite3.Connection, config: Config, previous: Brief) -> tu
         for stored in reports
         if not stored.report.queued
         for finding in stored.report.with_verdict("KEEP")
-        if not finding.tentative
+        if not (finding.tentative or _is_history(stored.report, finding))
     ]
     horizon, told = clock.today() + DUE_WITHIN, set(previous.findings.told)
     due = {entry.id: entry for entry in listed if entry.due and entry.due <= horizon}
@@ -41,6 +42,13 @@ def read_findings(db: sqlite3.Connection, config: Config, previous: Brief) -> tu
     )
     owed = [stored.report for stored in store.owed(db, config)]
     return findings, _found_by_code(items, owed) + _unreviewed(owed)
+
+
+def _is_history(report: Report, finding: Finding) -> bool:
+    """A first run reads years of notes. As with the queue, what is old stays in its report."""
+    dates = [evidence.date for evidence in finding.evidence if evidence.date]
+    read_on = report.created.date() if report.created else clock.today()
+    return finding.origin == "model" and bool(dates) and read_on - max(dates) > RECENT
 
 
 def _queued(item: queue.Item) -> Entry:
