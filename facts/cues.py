@@ -9,9 +9,7 @@ from facts.source import Line
 
 Kind = Literal["decision", "lesson", "open question", "chore", "request", "pain", "risk"]
 
-_FAULT = (
-    r"crash|fail|break|freez|hang|drop|jam|fall|disconnect|tim\w+ out|go\w* down|los[ei]|leak|stall|di[e]"
-)
+_FAULT = r"crash|fail|break|freez|hang|drop|jam|fall|disconnect|tim\w+ out|go\w* down|los[ei]|leak|stall"
 _OFTEN = r"(?:every|each) (?:single )?(?:day|morning|evening|night|week|month|quarter|sprint|release|\w+day)"
 _CUES: dict[Kind, str] = {
     "open question": r"open (?:question|issue|point)s?|(?:the |a )?question (?:remains|is still)"
@@ -21,41 +19,48 @@ _CUES: dict[Kind, str] = {
     r"|no decision (?:yet|was)|not (?:yet )?decided|undecided|TBD|to be (?:decided|determined)"
     r"|(?:we (?:still )?(?:don't|do not) (?:yet )?know(?: yet)?|nobody knows|(?:is|'s) unclear)"
     r" (?:whether|if|who|how|which|when|why)|remains to be seen|^question:",
-    "lesson": r"(?:we|I|team)(?:'ve| have| has)? (?:also )?(?:learn(?:ed|t)|discovered|found out|reali[sz]ed)"
-    r"(?! (?:about|from|it|a lot)\b)|lessons?(?: learn(?:ed|t))?(?: here)?(?::| is| was| from)"
-    r"|takeaways?(?::| is| was)|(?:turns|turned) out (?:that|the|we|it|our|to)|in (?:hindsight|retrospect)"
-    r"|taught us|root cause (?:is|was)|next time,? we (?:should|must|need)|^(?:TIL|learn(?:ed|t|ing):)"
-    r"|we should(?: not|n't)? have (?:\w+ed|done|known|made|run|kept|taken|told|written)",
-    "decision": r"(?:decided|agreed|voted|opted|resolved) (?:not )?(?:to|that|on|against|for|we)"
-    r"|(?:we|team|board|committee)(?:'ve| have| has)? (?:all |also )?"
-    r"(?:decided|agreed|chose|chosen|picked|approved|rejected|ruled out|settled on)"
-    r"|^(?:decision|decided|agreed|resolved):|decision (?:is|was)(?: to| that|:)|from now on"
+    "lesson": r"(?:we|I|team)(?:'ve| have| has)? (?:also )?(?:learn(?:ed|t)|discovered|found out)"
+    r"(?! (?:about|from|it|a lot|something|certain|some)\b)|we reali[sz]ed that|taught us|root cause"
+    r" (?:is|was)"
+    r"|lessons?(?: learn(?:ed|t))?(?: here)?(?::| is| was| from)|takeaways?(?::| is| was)"
+    r"|(?:turns|turned) out,? (?:that|the|we|our)|in (?:hindsight|retrospect)|^(?:TIL|learn(?:ed|t|ing):)"
+    r"|next time,? we (?:should|must|need)"
+    r"|we should(?: not|n't)? have (?:\w{3,}ed|done|known|made|run|kept|taken|told|written)",
+    "decision": r"(?:decided|agreed|opted) (?:not )?(?:to|that|on|against|for|we)|voted (?:to|against)"
+    r"|(?<!that )(?:we|team|board|committee)(?:'ve| have| has)? (?:all |also )?"
+    r"(?:decided|agreed|chose|chosen|approved|rejected|ruled out|settled on)|(?:it's|that's) (?:decided"
+    r"|settled)"
+    r"|^(?:decision|decided|agreed|resolved):|decision (?:is|was)(?: to| that|:)"
+    r"|^from now on|from now on,? (?:we|all|every)|(?:we will|we'll) .{3,80} from now on"
     r"|(?:let's|we'll|we will|we're (?:gonna|going to)|we are going to) (?:just |definitely )?"
     r"(?:go (?:with|for)|stick (?:with|to))|we(?:'re| are) (?:just |definitely )?"
-    r"(?:going (?:with|for)|sticking (?:with|to)|switching to|dropping)|(?:it's|that's) (?:decided|settled)",
-    "chore": r"by hand|manual(?:ly| (?:work|step|process|task|entry|copy|export|check|update)\w*)|one by one"
-    r"|copy(?:ing)?(?: and |-| & | )past\w+|re-?(?:typ|key|enter)(?:e|es|ed|ing|s)?|tedious|repetitive"
-    r"|(?:spend|spent|wast|los[et])\w* (?:\w+ ){0,3}(?:hours?|(?:morning|afternoon|day)s?) (?:\w+ing|on"
-    r"|every|a)"
-    rf"|(?:ha(?:ve|s|d) to|takes? (?:\w+ ){{1,3}}hours?) .{{0,80}}{_OFTEN}|{_OFTEN},? (?:I|we)"
-    r" (?:still )?have to",
-    "request": r"(?:customers?|users?|clients?|people|shops?|buyers?|they|everyone|team|staff)"
-    r" (?:\w+ ){0,2}(?:ask(?:s|ed|ing)? (?:us )?(?:for|whether|if|about)|request(?:s|ed|ing)?)"
+    r"(?:going (?:with|for)|sticking (?:with|to)|switching to|dropping)",
+    "chore": r"by hand|manual(?:ly| (?:work|step|process|task|entry|copy|export|check|update)\w*)|tedious"
+    r"|copy(?:ing)?(?: and |-| & | )past\w+|re-?(?:typ|key|enter)(?:e|es|ed|ing|s)?|repetitive (?:work"
+    r"|task)s?"
+    r"|(?:spend|spent|wast|los[et])\w* (?:\w+ ){0,3}(?:hours?|minutes|(?:morning|afternoon|day)s?) "
+    r"(?:\w+ing|on|every|a|again)|(?:I|we) (?:\w+ ){2,9}one by one"
+    r"|(?:takes|took|eats|ate|costs? (?:me|us)) (?:\w+ ){0,3}(?:hours?|(?:morning|afternoon)s?)"
+    rf"|ha(?:ve|s|d) to .{{0,80}}{_OFTEN}|{_OFTEN},? (?:I|we) (?:still )?have to",
+    "request": r"(?:customers?|users?|clients?|people|shops?|buyers?|everyone|team|staff)"
+    r" (?:\w+ ){0,2}(?:ask(?:s|ed|ing)? (?:us )?(?:whether|if|about)|request(?:s|ed|ing)?)"
     r"|(?:customers?|users?|clients?|buyers?) (?:really |also |still )?(?:wants?|wanted|would (?:like|love))"
-    r"|keeps? asking|(?:asked|asking) (?:again for|for .{3,60} again)|feature requests?|requests? for"
+    r"|keeps? asking|(?<!be )(?:asks|asked|asking) (?:us )?(?:again )?for|feature requests?|requests? for"
     r"|(?:I|we) (?:really )?wish|(?:I|we)(?:'d| would) (?:really )?love (?:an?|to (?:have|see|be able))"
-    r"|would be (?:really |so )?(?:great|helpful|useful|nice) (?:to have|if)|if only|is there (?:a"
-    r"|any) way to"
-    r"|(?:please|(?:can|could) you) (?:please )?(?:add|support|offer) (?:an?|support)|we (?:really"
-    r"|badly) need",
+    r"|would be (?:really |so )?(?:great|helpful|useful|nice) (?:to have|if)|is there (?:a|any) way to"
+    r"|(?:please|(?:can|could) you) (?:please )?(?:add|support|offer)"
+    r"|we (?:(?:really|badly) need an?|need (?:a|some) (?:better )?(?:way|tool))",
     "pain": r"complain\w*|frustrat\w+|annoy\w+|irritat\w+|painful\w*|a (?:real |huge |big )?(?:pain|hassle)"
     r"|nightmare|headache|struggl\w+|fed up|sick of|tired of|driv\w+ \w+ (?:mad|crazy|nuts)|bottleneck"
     rf"|(?:keeps?|kept|always|constantly|often|still) (?:on )?(?:{_FAULT}|get\w* (?:stuck|lost))\w*"
-    rf"|(?:{_FAULT}|broke|fell|froze|went down|lost)\w* (?:\w+ ){{0,5}}(?:again|all the time|constantly"
-    rf"|{_OFTEN})"
-    r"|(?:is|are|was|were|'s) (?:\w+ )?(?:broken|flaky|unreliable|unusable|confusing|slow|down again)"
-    r"|(?:too|so) (?:slow|complicated)|t(?:akes?|ook|aking) (?:forever|ages|(?:far |way )?too long)"
+    rf"|(?:{_FAULT}|broke|fell|froze|went down|lost)\w* (?:\w+ ){{0,5}}"
+    rf"(?:again|twice|all the time|constantly|whenever|{_OFTEN})"
+    r"|(?:is|are|was|were|'s) (?:\w+ )?"
+    r"(?:broken(?! up| down| into)|flaky|failing|unreliable|unusable|confusing|slow|too complicated"
+    r"|down again)"
+    r"|(?:too|so) slow|t(?:akes?|ook|aking) (?:forever|ages|(?:far |way )?too long)"
     r"|crashe[sd]|times out|timed out|(?:hard|difficult|impossible) to (?:use|find|read|learn|log in)"
+    r"|(?:doesn't|does not|won't|can't|cannot|couldn't) (?:load|sync|connect|log ?in|print|upload|access)"
     r"|waste of time|time.consuming|(?:having|had|have) (?:trouble|problems|issues) (?:with|\w+ing)",
     "risk": r"risk(?:s|y)?|danger\w*|jeopard\w+|threat\w*|worr(?:y|ied|ies)|concern(?:ed|s)?|afraid"
     r"|(?:could|might|may|will|would|going to|likely to) (?:\w+ )?"
@@ -77,6 +82,7 @@ _DENIED = re.compile(
     r" (?:[\w']+ ){0,3}$"
 )
 _OVER = re.compile(r"(?i)\b(?:any ?more|no longer|(?:is|was|been|now) (?:fixed|solved|automated))\b")
+_SUPPOSED = re.compile(r"(?i)^if\b|(?:\b(?:would|might|may|could|suppose|imagine)|'d)\b(?! you)[^,.;]*$")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)]) ")
 _NOTHING = re.compile(r"(?i)\W*(?:none|nothing|n/a|no \w+)\b.{0,20}")
 
@@ -87,14 +93,13 @@ def cue(text: str, kind: Kind) -> re.Match[str] | None:
     asks = text.rstrip().endswith("?") and kind not in ("open question", "request")
     if asks or (kind in ("pain", "chore", "risk") and _OVER.search(text)):
         return None
-    return next(
-        (
-            match
-            for match in _pattern(kind).finditer(text)
-            if not _DENIED.search(text, max(match.start() - 60, 0), match.start())
-        ),
-        None,
-    )
+    for match in _pattern(kind).finditer(text):
+        before = text[max(match.start() - 60, 0) : match.start()]
+        # Risks and wishes are suppositions by nature.
+        supposed = kind not in ("risk", "request", "open question") and _SUPPOSED.search(before)
+        if not (supposed or _DENIED.search(before)):
+            return match
+    return None
 
 
 def kind_of(text: str, kinds: Sequence[Kind]) -> Kind | None:

@@ -12,7 +12,7 @@ from core.wording import count
 from facts import scout
 from facts.cues import Kind, is_statement, kind_of, kinds_of
 from facts.passages import Passage
-from facts.source import Source
+from facts.source import Line, Source
 from lanes.job import Job
 from lanes.pointing import widen
 from lanes.statements import StatementLane, subject_words, tidy
@@ -23,8 +23,13 @@ KINDS: tuple[Kind, ...] = ("open question", "lesson", "decision")
 WEEK = dt.timedelta(days=7)
 # The score of a line that says what it is: "we decided", "we learned", "still open".
 CUED = 0.95
-# The scout has learnt its decisions from long talk, and overrates the lines of a short text.
-IN_A_SHORT_TEXT = 0.85
+# What the scout must give such a line in long talk, and any other line elsewhere. It has learnt its
+# decisions from long talk, and overrates the rest.
+CUED_IN_TALK, UNCUED_IN_WRITING = 0.3, 0.85
+_BROKEN_OFF = re.compile(
+    r"^(?:To|Of|Like|Which|Would|Are|Is|Do|When|Given|Or)\b(?!.*, we )|\b(?:is|it's|to|we|if|as)\.$"
+)
+_CUE_WORDS = subject_words("decided decision agreed settled learned lesson open stick previous upon")
 _FLOATED = re.compile(
     r"(?i)\b(?:maybe|perhaps|might|could|someday|one day|if|whether|suppose|wonder|or something)\b|\?"
 )
@@ -46,7 +51,7 @@ class KnowledgeDistiller(StatementLane):
             5: "It is still open who waters in August.",
         },
     )
-    cutoff = 0.5
+    cutoff = scout.DECISION_THRESHOLD
     question = (
         "Was this decided, learned or left open as the claim says, and not just suggested or taken back?"
     )
@@ -62,29 +67,47 @@ class KnowledgeDistiller(StatementLane):
         super().gather(job)
         if job.stored and job.report.findings:
             self._arrange(job)
+            # Topics are known only once all is read, and change findings that are already stored.
             store.save(job.run.db, job.stored)
 
     def rank(self, source: Source) -> list[float] | None:
         scores = scout.rank(source.lines, "decisions")
         if scores is None:
             return None
-        least = self.cutoff if len(scores) > scout.LONG_TEXT else IN_A_SHORT_TEXT
+        long_talk = source.kind == "transcript" and len(scores) > scout.LONG_TEXT
         return [
-            CUED if kind else score if score >= least and not _FLOATED.search(line.text) else self.unranked()
+            self._promise(line, kind, score, long_talk=long_talk) or self.unranked()
             for line, kind, score in zip(source.lines, self._kinds(source), scores, strict=True)
         ]
 
+    def _promise(self, line: Line, kind: Kind | None, score: float, *, long_talk: bool) -> float:
+        if kind and not long_talk:
+            return CUED
+        if score < self.cutoff and not kind:
+            return 0
+        said = tidy(line)
+        if _BROKEN_OFF.search(said) or (kind != "open question" and _FLOATED.search(said)):
+            return 0
+        if kind:
+            # In an hour of talk people also "go for" lunch.
+            return CUED if kind != "decision" or score >= CUED_IN_TALK else 0
+        return score if long_talk or score >= UNCUED_IN_WRITING else 0
+
     def picks(self, source: Source, scores: list[float]) -> list[int]:
-        picks: list[int] = []
-        said: list[set[str]] = []
-        cued = [index for index, kind in enumerate(self._kinds(source)) if kind]
+        picks: dict[int, set[str]] = {}
+        kinds = self._kinds(source)
+        cued = [index for index, score in enumerate(scores) if kinds[index] and score == CUED]
         for index in dict.fromkeys(cued + super().picks(source, scores)):
             about = subject_words(tidy(source.lines[index])) - _CUE_WORDS
+            again = not kinds[index] and any(
+                abs(index - other) <= 2 or len(about & said) >= 0.6 * min(len(about), len(said))
+                for other, said in picks.items()
+            )
             # "We decided on that" tells nobody anything.
-            if len(about) >= 2 and is_statement(source.lines[index]) and about not in said:
-                picks.append(index)
-                said.append(about)
-        return picks
+            says_what = len(about) >= (1 if kinds[index] and source.kind != "transcript" else 2)
+            if says_what and not again and is_statement(source.lines[index]):
+                picks[index] = about
+        return list(picks)
 
     def finding(self, job: Job, passage: Passage, index: int, claim: str) -> Finding | None:
         source = passage.source
@@ -125,8 +148,6 @@ class KnowledgeDistiller(StatementLane):
         linked = {note for finding in findings for note in finding.related}
         job.fact("Topics", "OK", f"{count(len(sizes), 'topic')}, linked to {count(len(linked), 'note')}")
 
-
-_CUE_WORDS = subject_words("decided decision agreed settled learned lesson open stick")
 
 LANE = KnowledgeDistiller
 

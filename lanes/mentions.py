@@ -16,7 +16,7 @@ from review.quotes import Quotable, cut
 from review.words import words
 
 # Nobody writes so many words twice by chance.
-PASTED = 10
+PASTED = 8
 # How many files are opened in search of one that was both moved and edited.
 MOST_GUESSES = 10
 

@@ -17,7 +17,7 @@ from facts.source import Source
 from lanes.job import Job
 from lanes.mentions import Mention, Whereabouts, has_unsorted, one_a_source, recall, remember
 from lanes.pointing import widen
-from lanes.statements import StatementLane, tidy
+from lanes.statements import StatementLane, stands_alone, tidy
 from lanes.themes import Themes, terms
 from review.filter import SOURCE_GONE
 
@@ -129,9 +129,8 @@ def _finding(
     latest = sorted(sources, key=lambda mention: mention.date, reverse=True)[:20]
 
     def clarity(one: Mention) -> tuple[bool, bool, float]:
-        personal = "I" in one.claim.replace("'", " ").split()
         typical = sum(themes.likeness(one, other) for other in latest if other is not one)
-        return not one.tentative, not personal, typical - len(one.claim) / 500
+        return not one.tentative, stands_alone(one.claim), typical - len(one.claim) / 500
 
     clearest = max(latest, key=clarity)
     quoted = [clearest, *(mention for mention in latest if mention is not clearest)][:MOST_QUOTES]

@@ -50,7 +50,7 @@ _FRAMING = GENERIC | {
     stem(word)
     for word in words(
         "list extract note report mention raised discussed case instance item line sentence statement text "
-        "potential project product company business related regarding concerning sign reference"
+        "potential project product company business related regarding concerning sign reference answered"
     )
 }
 _EXCLUSION = re.compile(

@@ -36,6 +36,9 @@ _QUALIFIER = re.compile(
     r"(?i)\b(?:no|not|never|without|if|unless|whether|maybe|might|could|only|against|instead|than|or)\b"
     r"|n['’]t"
 )
+_LEANS = re.compile(
+    r"^(?:It|That|This|They|Them|These|Those|He|She|What|Which|Where|If|Or)\b|\b(?:I|[Yy]ou)\b"
+)
 # Words that fill talk and notes on any subject.
 GENERIC = frozenset(
     content_words(
@@ -95,6 +98,11 @@ def tidy(line: Line) -> str:
         text = re.sub(r"\b(?:[A-Z]_)+", lambda spelt: spelt[0].replace("_", ""), text)
         text = _LOOSE_END.sub("", text)
     return _sentence(text[run_up.end() :] if (run_up := _RUN_UP.match(text)) else text)
+
+
+def stands_alone(claim: str) -> bool:
+    """Whether a claim can be read without knowing who spoke, or what came before."""
+    return not _LEANS.search(claim)
 
 
 def subject_words(text: str) -> set[str]:

@@ -52,7 +52,9 @@ class Themes:
 
     def likeness(self, one: Mention, other: Mention) -> float:
         shared = self._terms[one.id] & self._terms[other.id]
-        if len(shared) < 2 or shared <= _SYMPTOMS:
+        # Two words may only name a thing, which one person wants and another dislikes.
+        least = 2 if (one.kind == "request") == (other.kind == "request") else 3
+        if len(shared) < least or shared <= _SYMPTOMS:
             return 0
         return self._weight(shared) / (self._lengths[one.id] * self._lengths[other.id])
 

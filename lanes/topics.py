@@ -16,9 +16,11 @@ MOST_LINKS = 3
 _PHRASE = re.compile(
     r"(?i)\b(?:the|an?|our|their|its|every|each|no|of|for|with|on|in|about)(?=((?: [^\W\d_]{2,30}\b){1,3}))"
 )
+_PEOPLE = re.compile(r"(?i)\b(?:people|persons|contacts)/")
 # The scout's classes of words that can be nouns; most nouns have none.
 _NOUN_CLASSES = (None, "A", "V")
 _NO_TOPIC = subject_words(
+    "end percent word retrospect hindsight option side number level "
     "decision lesson open main basic simple normal small larger large extra certain final general high low"
 )
 
@@ -59,6 +61,7 @@ class Notes:
 
 def topics(findings: Sequence[Finding], people: set[str]) -> list[str | None]:
     """Name each finding's topic: a note it links to or a noun it shares with others, else None."""
+    people = people | {title_of(note) for each in findings for note in each.related if _PEOPLE.search(note)}
     names: dict[str, str] = {}
     notes: set[str] = set()
     candidates = []
