@@ -31,7 +31,7 @@ def bench(run: Run, due: bool = False) -> str:
                 shown.append(past[name][0])
             else:
                 if model:
-                    _measure(run, model, result)
+                    _measure(run, model, result, past[name])
                 result.regressions = history.regressions(result, past[name])
                 history.save(run.db, result)
                 results.append(result)
@@ -66,8 +66,11 @@ def _stands(last: Result, now: Result) -> bool:
     return len(stamps) == 1 and is_fresh and not (now.available and last.error)
 
 
-def _measure(run: Run, model: Model, result: Result) -> None:
+def _measure(run: Run, model: Model, result: Result, past: list[Result]) -> None:
     parts = [measure.reviewing, measure.working, measure.speed] if model.about.chats else [measure.reviewing]
+    if model.about.chats and past and past[0].reviewing and not past[0].grade:
+        # A model too slow for both in one run gets each in turn.
+        parts[:2] = measure.working, measure.reviewing
     try:
         for part in parts:
             part(run, model, result)

@@ -226,6 +226,15 @@ def test_the_budget_ends_it_and_the_next_run_starts_with_who_waited(home, server
     assert (server.prompts[0]["model"], server.prompts[-1]["model"]) == ("quick", "slow")
 
 
+def test_the_part_that_was_cut_short_goes_first_next_time(home, use):
+    use(word=outage(503))
+    home.run("bench", "--due")
+    assert grades(home) == [(None, 1)]
+    use(review=outage(503))
+    home.run("bench", "--due")
+    assert grades(home) == [("capable", 1)]
+
+
 def test_a_busy_night_is_not_taken_for_an_outage(home, use):
     use()
     with state.lock(home.state, "models"), home.open_run() as run, pytest.raises(Held, match="another"):
