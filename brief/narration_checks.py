@@ -53,7 +53,7 @@ def objection(text: str, sheet: Sheet) -> str | None:
         return "was not two or three whole sentences"
     if re.search(r"://|www\.|[<>\[\]{}]", text):
         return "held a link or markup"
-    if unbacked(text, sheet.text):
+    if unbacked(text, sheet.text, known="nothing everything"):
         return "had a name or number that is not on the sheet"
     if _contradicts_status(text.lower(), sheet):
         return "contradicted the status"

@@ -11,6 +11,8 @@ from core.fact import Fact, Level
 from core.wording import count
 
 DAY = 86400
+# For a job whose interval is neither stated nor learnt. Longer than a weekly job's.
+LONGEST_SILENCE = 8 * DAY
 LEVELS: dict[str, Level] = {"ok": "OK", "held": "WARN", "running": "WARN", "failed": "FAIL", "killed": "FAIL"}
 # The runs that make a night: not the brief, other programs' jobs, or what a person tried by hand.
 NIGHT_RUNS = "NOT one_off AND step != 'brief' AND step NOT LIKE 'job %'"
@@ -20,7 +22,7 @@ NIGHT_RUNS = "NOT one_off AND step != 'brief' AND step NOT LIKE 'job %'"
 class Watched:
     # About the night as a whole.
     night: list[Fact]
-    # One for each step but the brief, and for each recorded job.
+    # One for each step and recorded job. The brief's own is only for `status`.
     steps: list[Fact]
     # What the runs noted, and the failures that later runs have covered.
     notes: list[Fact]
@@ -29,12 +31,8 @@ class Watched:
     # Every run that started before this instant has ended, and is accounted for here.
     until: float
 
-    @property
-    def facts(self) -> list[Fact]:
-        return self.night + self.steps + self.notes + self.briefs
 
-
-def watch(db: sqlite3.Connection, config: Config, since: float = 0) -> Watched:
+def watch(db: sqlite3.Connection, config: Config, since: float = 0, *, with_brief: bool = False) -> Watched:
     """Tell how each step stands, and what went wrong in the runs that started from `since` on."""
     until = time.time()
     steps: list[Fact] = []
@@ -44,7 +42,7 @@ def watch(db: sqlite3.Connection, config: Config, since: float = 0) -> Watched:
         last = standing.last
         if last and last.status == "running":
             until = min(until, last.started)
-        if standing.name != "brief":
+        if with_brief or standing.name != "brief":
             steps.append(_standing(standing))
         if last:
             found = _covered_failures(db, standing.name, last, since) + _noted(db, standing.name, last, since)
@@ -62,6 +60,10 @@ def _standing(standing: due.Standing) -> Fact:
         return Fact(name, "FAIL", text)
     if last is None:
         return Fact(name, "INFO", "Has not been due yet.")
+    if last.status == "ok" and is_job and not standing.every:
+        level: Level = "UNKNOWN" if time.time() - last.started > LONGEST_SILENCE else "INFO"
+        text = "How often it is due is not known yet: give `record` its `--every`."
+        return Fact(name, level, f"Last ran {_moment(last.started)}. {text}")
     if last.status == "ok":
         if is_job or time.time() - last.started > DAY:
             return Fact(name, "OK", f"Last ran {_moment(last.started)}. {last.summary}")
@@ -127,7 +129,8 @@ def _noted(db: sqlite3.Connection, name: str, last: due.LastRun, since: float) -
 def _silence(db: sqlite3.Connection, since: float) -> list[Fact]:
     starts = [row[0] for row in db.execute(f"SELECT started FROM runs WHERE {NIGHT_RUNS} ORDER BY 1")]
     if not starts:
-        return [Fact("Night", "UNKNOWN", "No step has run yet. Run `nightlanes schedule --install`.")]
+        text = "No step has run yet. `nightlanes night` runs them now, and `nightlanes doctor` checks cron."
+        return [Fact("Night", "UNKNOWN", text)]
     if time.time() - starts[-1] > DAY:
         text = f"No step has run since {_moment(starts[-1], on='')}. Was the machine asleep, or is cron off?"
         return [Fact("Night", "FAIL", text)]

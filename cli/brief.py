@@ -20,7 +20,7 @@ def brief(name: str, config_file: Path | None) -> Outcome:
     try:
         config = load(config_file)
     except UsageError as error:
-        rest = _sound_sections(config_path(config_file))
+        rest = sound_sections(config_path(config_file))
         if rest is None:
             raise
         outcome = execute(rest, named_step(rest, name), config_error=str(error))
@@ -31,7 +31,7 @@ def brief(name: str, config_file: Path | None) -> Outcome:
     return execute(config, named_step(config, name))
 
 
-def _sound_sections(file: Path) -> Config | None:
+def sound_sections(file: Path) -> Config | None:
     """Return the config made of the sections that load, or None if it has no vault or state."""
     text = ""
     with suppress(OSError), file.open("rb") as stream:

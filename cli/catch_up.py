@@ -1,15 +1,19 @@
 """`night --catch-up`: runs what cron skipped while the machine was asleep or off."""
 
 import contextlib
+import sqlite3
 import time
 from dataclasses import replace
+from pathlib import Path
 
 from filelock import Timeout
 
+from cli.brief import brief, sound_sections
 from cli.night import STATE_ERRORS, only_night, opened, run_step
 from core import due, state, steps
 from core.config import Config
-from core.errors import Held
+from core.config.load import config_path, load
+from core.errors import Held, UsageError
 from core.run import Outcome
 from core.steps import MINUTE, Step
 from core.wrapper import is_running
@@ -17,6 +21,8 @@ from core.wrapper import is_running
 # Shared among the steps, because by day the person wants the machine.
 BUDGET = 60 * MINUTE
 PATIENCE = 5 * MINUTE
+# In a day. More, with a wrong password, could get the account locked.
+MAIL_TRIES = 4
 # The later steps that take up a step's work. A lane's are under "lane".
 FEEDS = {
     "lane": ["filter", "review", "lane report-qa"],
@@ -26,7 +32,15 @@ FEEDS = {
 ALWAYS_AFTER = ["autocommit", "brief"]
 
 
-def run_missed(config: Config) -> list[Outcome]:
+def run_missed(config_file: Path | None) -> list[Outcome]:
+    try:
+        config = load(config_file)
+    except UsageError:
+        # A machine that always sleeps through the brief's time would otherwise never tell of this.
+        rest = sound_sections(config_path(config_file))
+        if rest and "brief" in _missed(rest):
+            return [brief("brief", config_file)]
+        raise
     try:
         with only_night(config):
             return _run_missed(config)
@@ -65,12 +79,21 @@ def _missed(config: Config) -> dict[str, float]:
     """Return when each missed step was due."""
     try:
         with opened(config) as db:
-            return {each.name: each.due or 0 for each in due.step_standings(db, config) if each.missed}
+            standings = due.step_standings(db, config)
+            return {each.name: each.due or 0 for each in standings if each.missed or _is_unmailed(db, each)}
     except STATE_ERRORS:
         # Only the brief can tell of this, and its log shows whether it has today.
         turn = due.last_due(steps.named_step(config, "brief").schedule, time.time() - due.GRACE)
         log = config.state / "logs" / "brief.log"
         return {"brief": turn} if log.exists() and log.stat().st_mtime < turn else {}
+
+
+def _is_unmailed(db: sqlite3.Connection, standing: due.Standing) -> bool:
+    """A machine that has just woken often has no network yet."""
+    if standing.name != "brief" or not (standing.due and standing.last and standing.last.status == "held"):
+        return False
+    tries = db.execute("SELECT id FROM runs WHERE step = 'brief' AND started >= ?", (standing.due,))
+    return len(tries.fetchall()) < MAIL_TRIES
 
 
 def _wait_for(config: Config, step: Step) -> None:

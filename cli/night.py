@@ -25,12 +25,11 @@ BEST_FIRST: list[Status] = ["ok", "held", "failed"]
 
 
 def night(name: str, config_file: Path | None, every_lane: bool, catch_up: bool) -> Outcome:
-    config = load(config_file)
     if catch_up:
         from cli.catch_up import run_missed
 
-        return summed_up(name, run_missed(config))
-    return summed_up(name, run_night(config, every_lane=every_lane))
+        return summed_up(name, run_missed(config_file))
+    return summed_up(name, run_night(load(config_file), every_lane=every_lane))
 
 
 def run_night(config: Config, *, every_lane: bool = False) -> list[Outcome]:

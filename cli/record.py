@@ -92,7 +92,11 @@ def _begin(db: sqlite3.Connection, step: str, every: float | None, alone: bool) 
                AND id NOT IN (SELECT id FROM runs WHERE step = ?1 ORDER BY started DESC LIMIT ?3)""",
             (step, now - KEPT_SECONDS, KEPT_RUNS),
         )
-        db.execute("INSERT OR REPLACE INTO jobs VALUES (?, ?)", (step, every))
+        # A run by hand, without --every, leaves the stated interval.
+        db.execute(
+            "INSERT INTO jobs VALUES (?1, ?2) ON CONFLICT DO UPDATE SET every = coalesce(?2, every)",
+            (step, every),
+        )
         return db.execute(
             "INSERT INTO runs (step, started, on_terminal) VALUES (?, ?, ?)", (step, now, sys.stderr.isatty())
         ).lastrowid

@@ -31,7 +31,9 @@ def status(name: str, config_file: Path | None) -> Outcome:
     facts = watched.night + watched.steps
     facts += [fact for fact in watched.notes + watched.briefs if fact.level != "OK"]
     problems = sum(fact.level not in ("OK", "INFO") for fact in facts)
-    summary = f"{count(problems, 'problem')} in the night's steps." if problems else "The night's steps are well."
+    summary = (
+        f"{count(problems, 'problem')} in the night's steps." if problems else "The night's steps are well."
+    )
     summary += f" Queue: {states['open']} open, {states['waiting']} waiting for approval."
     text = "\n\n".join([summary, _listing(facts), _next(config)]).strip()
     return Outcome(name, summary=summary, extra={"facts": [asdict(fact) for fact in facts]}, text=text)

@@ -66,7 +66,7 @@ def launcher_for(config: Config) -> list[str]:
 def quote(word: str) -> str:
     """Quote a word for cron, which cuts a command at %, and then for the shell."""
     if re.search(r"[\x00-\x1f\x7f]", word):
-        raise UsageError(f"{word!r} has a line break or control character, which cron cannot take. Rename it.")
+        raise UsageError(f"Cron cannot take the line break or control character in {word!r}. Rename it.")
     # Crons disagree on backslashes, except before a quote; and outside quotes \% is right for all of them.
     return r"\%".join(shlex.quote(part).replace("\\", "\\''") if part else "" for part in word.split("%"))
 

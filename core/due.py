@@ -38,6 +38,8 @@ class Standing:
     due: float | None
     last: LastRun | None
     missed: bool
+    # A job's interval in seconds, stated or learnt.
+    every: float | None = None
 
 
 def last_due(schedule: str, now: float) -> float:
@@ -90,9 +92,9 @@ def job_standings(db: sqlite3.Connection, config: Config) -> list[Standing]:
             due = last.started + every
             grace = min(max(every / 10, GRACE), LONGEST_JOB_GRACE)
             # A job that hangs past its next turn is as absent as one that never started.
-            found.append(Standing(name, due, last, missed=now > due + grace))
+            found.append(Standing(name, due, last, missed=now > due + grace, every=every))
         else:
-            found.append(Standing(name, None, last, missed=False))
+            found.append(Standing(name, None, last, missed=False, every=every))
     return found
 
 

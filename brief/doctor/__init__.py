@@ -4,7 +4,7 @@ import sqlite3
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 
 from autocommit.repository import git_facts
@@ -17,6 +17,7 @@ from core.run import Run
 from core.secrets import mask
 from core.terminal import table
 from core.wording import count
+from facts.probes.reading import explain
 
 # Together, since a dead mount or a silent server must not hide the other checks.
 SECONDS = 25
@@ -29,10 +30,12 @@ def doctor(run: Run, for_brief: bool = False) -> str:
     said = _said_by_steps(run.db)
     for check in checks:
         repeated = check.in_brief or (check.subject and any(check.subject in text for text in said))
-        if (check.fact.level in PROBLEMS or check.notable) and not repeated:
-            run.note(check.fact.name, check.fact.level, check.fact.text)
+        if check.fact.level in PROBLEMS and not repeated:
+            run.note(check.fact.name, "INFO" if check.by_choice else check.fact.level, check.fact.text)
     run.outcome.extra["checks"] = [asdict(check.fact) | {"text": mask(check.fact.text)} for check in checks]
-    summary = f"{count(len(checks), 'check')}, " + (count(len(problems), "problem") if problems else "no problems")
+    summary = f"{count(len(checks), 'check')}, " + (
+        count(len(problems), "problem") if problems else "no problems"
+    )
     if for_brief:
         return summary
     if any(check.fact.level != "WARN" for check in problems):
@@ -62,8 +65,8 @@ def _checks(run: Run, for_brief: bool) -> list[Check]:
             checks += task.result(end - time.monotonic())
         except TimeoutError:
             checks.append(Check.of(name, "UNKNOWN", "No answer in time. Is a disk or a server hanging?"))
-        except OSError as error:
-            checks.append(Check.of(name, "UNKNOWN", f"Could not be checked: {error}."))
+        except Exception as error:  # whatever went wrong costs this check alone
+            checks.append(Check.of(name, "UNKNOWN", f"Could not be checked: {explain(error)}"))
     return checks + last
 
 
@@ -82,14 +85,18 @@ def _config(config: Config) -> list[Check]:
 def _git(config: Config) -> list[Check]:
     # Autocommit tells of an obstacle itself, twenty minutes later, if it has anything to commit.
     return [
-        Check(fact, notable=fact.name == "obsidian-git", in_brief=fact.name == "vault git")
+        Check(replace(fact, level="WARN"), by_choice=True)
+        if fact.name == "obsidian-git"
+        else Check(fact, in_brief=True)
         for fact in git_facts(config.vault)
     ]
 
 
 def _mail(config: Config) -> list[Check]:
     if config.mail is None:
-        return [Check.of("mail", "INFO", "Not set up, so the brief is only a vault note. Add a `mail` section.")]
+        return [
+            Check.of("mail", "INFO", "Not set up, so the brief is only a vault note. Add a `mail` section.")
+        ]
     try:
         return [Check.of("mail", "OK", mail.check(config.mail))]
     except mail.MailError as error:

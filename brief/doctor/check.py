@@ -13,8 +13,8 @@ class Check:
     subject: str = ""
     # The brief learns of this by another way.
     in_brief: bool = False
-    # Worth a line in the brief although it is no problem.
-    notable: bool = False
+    # The person may have chosen it, so the brief mentions it without asking for attention.
+    by_choice: bool = False
 
     @classmethod
     def of(cls, name: str, level: Level, text: str, *, subject: str = "", in_brief: bool = False) -> "Check":

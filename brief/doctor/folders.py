@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -16,9 +17,10 @@ DENIALS = ("denies access", "permission denied", "operation not permitted")
 
 def checks(config: Config, seen: dict[str, float]) -> dict[str, Callable[[], list[Check]]]:
     """Return a check for each place, so that one dead mount costs only its own."""
-    places = {source: f"source {source}" for lane in config.lanes.values() for source in lane.sources}
-    if config.bookmarks:
-        places |= {source: f"bookmarks {source}" for source in config.bookmarks.sources}
+    sources = {source: None for lane in config.lanes.values() for source in lane.sources}
+    sources |= dict.fromkeys(config.bookmarks.sources if config.bookmarks else [])
+    namesakes = Counter(source.name for source in sources)
+    places = {path: f"source {path.name if namesakes[path.name] == 1 else path}" for path in sources}
     if config.ingest:
         places[config.ingest.inbox] = "inbox"
     places = {config.vault: "vault"} | {path: name for path, name in places.items() if path != config.vault}
@@ -46,7 +48,9 @@ def _place(config: Config, name: str, path: Path, seen: dict[str, float]) -> lis
     if name == "vault":
         target = config.home if config.home.exists() else path
         if not (target.is_dir() and os.access(target, os.W_OK | os.X_OK)):
-            return problem(f"{target} is not a folder that this user can write to. Correct its owner or mode.")
+            return problem(
+                f"{target} is not a folder that this user can write to. Correct its owner or mode."
+            )
     for text, moment in seen.items():
         if any(form in text for form in (f"{path}: ", f"{path} cannot be read", f"{path}'")):
             when = f"{clock.local(moment):%Y-%m-%d %H:%M}"

@@ -7,6 +7,7 @@ from brief.doctor.check import Check
 from core.config import Config
 from core.config.models import BUILTIN_JUDGE, Role
 from core.config.probes import ModelsProbe
+from core.fact import Fact
 from core.models.grades import Grade, grade_of
 from core.models.router import unfit
 from core.models.types import About
@@ -68,7 +69,7 @@ def _review(config: Config, live: dict[str, tuple[About, Grade]], lane: str) -> 
         return Check.of(name, "OK", f"{', then '.join(others)}.")
     if fit and config.review.allow_self:
         text = f"Only one usable model: {worker} reviews its own findings, a weak check. {ADD_A_JUDGE}."
-        return Check.of(name, "INFO", text)
+        return Check(Fact(name, "WARN", text), by_choice=True)
     alike = [other for other in fit if other != worker]
     why = f" ({', '.join(alike)} cannot be told from it)" if alike else ""
     text = (

@@ -54,4 +54,6 @@ def _program(line: str) -> Path:
 def _cron_is_running() -> bool:
     # launchd starts cron by itself when there is a crontab.
     names = (process.info["name"] for process in psutil.process_iter(["name"]))
-    return sys.platform == "darwin" or any(name in ("cron", "crond", "fcron", "systemd-cron") for name in names)
+    return sys.platform == "darwin" or any(
+        name in ("cron", "crond", "fcron", "systemd-cron") for name in names
+    )

@@ -1,6 +1,7 @@
 """`init`: finds the vault and the models, writes a short config, and tries it."""
 
 import os
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +40,9 @@ def init(
     talk = Dialogue(asks=not yes)
     if download and file.exists():
         names = download_builtins(load(config_file), talk)
-        return Outcome(name, summary=f"{count(len(names), 'builtin model')} on disk. The config is unchanged.")
+        return Outcome(
+            name, summary=f"{count(len(names), 'builtin model')} on disk. The config is unchanged."
+        )
     _refuse_to_overwrite(file)
 
     vault = places.choose_vault(vault, talk)
@@ -55,12 +58,11 @@ def init(
     file.parent.mkdir(parents=True, exist_ok=True)
     with staged(file, text.encode(), mode=0o600):
         _refuse_to_overwrite(file)
-    talk.say(f"Wrote {file}.")
 
     troubles = _try_out(config, download is not False, talk)
-    option = f" --config {file}" if config_file else ""
-    onward = f"Next: `nightlanes{option} night` runs a night now, and `schedule --install` runs one every night."
-    summary = " ".join([f"Wrote {file}.", *troubles] if troubles else [f"Wrote {file}.", onward])
+    program = f"nightlanes --config {shlex.quote(str(file))}" if config_file else "nightlanes"
+    onward = f"Next: `{program} night` runs a night now, and `{program} schedule --install` one every night."
+    summary = " ".join([f"Wrote {file}.", *(troubles or [onward])])
     outcome = Outcome(name, "held" if troubles else "ok", summary)
     outcome.extra = {"config": str(file), "notes": talk.said}
     return outcome

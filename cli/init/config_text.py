@@ -23,7 +23,11 @@ SECTIONS: list[tuple[str, str, Any]] = [
         {"action-items": {"sources": ["~/Meetings"]}},
     ),
     ("ingest", "Files dropped here become vault notes.", {"inbox": "~/Inbox"}),
-    ("bookmarks", "New browser bookmarks go to the inbox. `fetch` also downloads the pages.", {"fetch": False}),
+    (
+        "bookmarks",
+        "New browser bookmarks go to the inbox. `fetch` also downloads the pages.",
+        {"fetch": False},
+    ),
     ("probes", "The brief's fact sheet. Other kinds watch backups, logs and services.", None),
     (
         "mail",

@@ -1,16 +1,18 @@
 """The `mail` and `brief` sections."""
 
 import re
-from email.utils import parseaddr
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from core.config.fields import Location, Names, Section
 
+ADDRESS = r"[\w.+'=%-]+(@[\w.-]+)?"
+
 
 def _address(value: str) -> str:
-    if not (value.isprintable() and re.fullmatch(r"[\w.+'=%-]+(@[\w.-]+)?", parseaddr(value)[1])):
+    # A bare user name is for a local sendmail.
+    if not (value.isprintable() and re.fullmatch(rf"{ADDRESS}|[^<>]*<{ADDRESS}>", value.strip())):
         raise ValueError(f"{value!r} is not an address: write it like me@example.com")
     return value
 

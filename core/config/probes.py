@@ -30,6 +30,9 @@ def _regular_expression(pattern: str) -> str:
 
 def _command(command: Any, info: ValidationInfo) -> Any:
     words = shlex.split(command) if isinstance(command, str) else command
+    # As mere arguments these would leave the second command unrun, and its failure unseen.
+    if isinstance(command, str) and {"|", "||", "&&", ";", ">", "<"} & set(shlex.split(command, posix=False)):
+        raise ValueError('no shell reads this line: write it as [sh, -c, "…"]')
     if isinstance(words, list) and words and "/" in str(words[0]) and info.context:
         return [str(info.context["folder"] / Path(words[0]).expanduser()), *words[1:]]
     return words

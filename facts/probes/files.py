@@ -13,21 +13,29 @@ from facts.probes.reading import BEST_FIRST, Unknown, explain, matching, size, s
 
 MAX_STATUS_BYTES = 256 * 1024
 CLOCK_SKEW = 600
+GOOD = "PASS|PASSED|OK|SUCCESS"
 WORDS: dict[Level, str] = {
-    "OK": "PASS|PASSED|OK|SUCCESS",
+    "OK": GOOD,
     "WARN": "WARN|WARNING|PARTIAL|DEGRADED",
     "UNKNOWN": "UNKNOWN|RUNNING|PENDING|SKIPPED",
-    "FAIL": "FAIL|FAILED|FAILURE|ERROR|CRITICAL|NOT OK",
+    "FAIL": "FAIL|FAILED|FAILURE|ERROR|CRITICAL",
 }
 # A tally such as "FAILED: 0" or "0 FAILED" is no verdict.
 ZERO_TALLY = re.compile(r"\b[A-Za-z]{2,10}\"?[:=] ?0(?![\w:.-])|(?<![\w:.=-])(?<![:=] )0 [A-Za-z]{2,10}\b")
+NO_TROUBLE = re.compile(rf"""(?:{WORDS["FAIL"]})"?[:=] ?(?:false|null|none|no|"")(?![\w ])""", re.IGNORECASE)
+# These fail in any case and at any place, so that an OK beside them cannot win.
+BAD_NEWS = re.compile(
+    rf'\bnot (?:{GOOD})\b|\b(?:{GOOD})"?[:=] ?"?(?:false|no)\b(?! )|\bfailed\b', re.IGNORECASE
+)
 
 
 def freshness(probe: FreshnessProbe, config: Config) -> list[Fact]:
     paths = matching(probe.path)
     if paths == [probe.path] and probe.path.is_dir():
         # A folder's own time changes when a backup is deleted, too.
-        paths = matching(probe.path / "*")
+        paths = [path for path in probe.path.iterdir() if not path.name.startswith(".") and path.exists()]
+    if not paths:
+        raise Unknown(f"{probe.path} is empty. Is its disk mounted?")
     newest = max(paths, key=lambda path: path.stat().st_mtime)
     age = _age(newest)
     text = f"{newest.name} is {span(age)} old"
@@ -60,12 +68,7 @@ def _read_status(path: Path, max_age: float) -> tuple[Level, str]:
         data = stream.read(MAX_STATUS_BYTES + 1)
     if len(data) > MAX_STATUS_BYTES:
         raise Unknown(f"{path} is over {MAX_STATUS_BYTES // 1024} kB: use a `log` probe for it")
-    verdicts = [
-        (level, line)
-        for line in (decode(data) or "").splitlines()
-        for level, words in WORDS.items()
-        if _says(words, ZERO_TALLY.sub("", line))
-    ]
+    verdicts = [(level, line) for line in (decode(data) or "").splitlines() for level in _verdicts(line)]
     if not verdicts:
         raise Unknown(f"{path} says neither PASS nor FAIL")
     level, line = max(verdicts, key=lambda verdict: BEST_FIRST.index(verdict[0]))
@@ -73,6 +76,13 @@ def _read_status(path: Path, max_age: float) -> tuple[Level, str]:
     if age > max_age and level != "FAIL":
         return "UNKNOWN", f"stale: {text}; the limit is {span(max_age)}"
     return level, text
+
+
+def _verdicts(line: str) -> list[Level]:
+    line = NO_TROUBLE.sub("", ZERO_TALLY.sub("", line))
+    if BAD_NEWS.search(line):
+        return ["FAIL"]
+    return [level for level, words in WORDS.items() if _says(words, line)]
 
 
 def _says(words: str, line: str) -> bool:

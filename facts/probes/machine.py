@@ -18,7 +18,7 @@ MOUNT_FOLDERS = [Path("/mnt"), Path("/media"), Path("/run/media"), Path("/Volume
 
 def disk(probe: DiskProbe, config: Config) -> list[Fact]:
     path = (probe.path or config.vault).resolve(strict=True)
-    if _is_unmounted(path, probe.mount):
+    if _is_unmounted(path, probe):
         hint = "" if probe.mount else " (for a plain folder, set `mount: false`)"
         raise Unknown(f"nothing is mounted at {path}{hint}")
     usage = psutil.disk_usage(str(path))
@@ -34,17 +34,18 @@ def disk(probe: DiskProbe, config: Config) -> list[Fact]:
     return [Fact(probe.name, worst(levels), text)]
 
 
-def _is_unmounted(path: Path, must_be_mount: bool | None) -> bool:
+def _is_unmounted(path: Path, probe: DiskProbe) -> bool:
     """Whether the free space at `path` would be that of the disk underneath an absent mount."""
     # The table also lists bind mounts, which `ismount` cannot see.
     mounts = {Path(partition.mountpoint) for partition in psutil.disk_partitions(all=True)}
     mount = next(place for place in (path, *path.parents) if place in mounts or os.path.ismount(place))
-    if mount == path or must_be_mount is False:
+    if mount == path or probe.mount is False:
         return False
     between = [place for place in (path, *path.parents) if mount in place.parents]
     meant = {*_fstab_mount_points(), *MOUNT_FOLDERS}
-    is_empty = path.is_dir() and next(path.iterdir(), None) is None
-    return bool(must_be_mount) or is_empty or not meant.isdisjoint(between)
+    # A new vault is empty too, and the vault writer knows whether this one should be.
+    is_empty = probe.path is not None and path.is_dir() and next(path.iterdir(), None) is None
+    return bool(probe.mount) or is_empty or not meant.isdisjoint(between)
 
 
 def _fstab_mount_points() -> list[Path]:

@@ -4,6 +4,7 @@ import json
 import math
 import ssl
 import time
+from pathlib import Path
 from typing import Any
 
 import httpx
@@ -17,9 +18,9 @@ MAX_BODY = 4 * 1024 * 1024
 
 
 def http(probe: HttpProbe, config: Config) -> list[Fact]:
-    start = time.monotonic()
+    trust, start = _trust(probe.ca_file), time.monotonic()
     try:
-        status, body = _get(probe, probe.url, follow=not 300 <= (probe.status or 0) < 400)
+        status, body = _get(probe.url, trust, probe.timeout, follow=not 300 <= (probe.status or 0) < 400)
     except httpx.HTTPError as error:
         return [Fact(probe.name, "FAIL", f"{_host(probe.url)} cannot be reached: {error}")]
     if status != probe.status and (probe.status or not 200 <= status < 300):
@@ -44,7 +45,7 @@ def prometheus(probe: PrometheusProbe, config: Config) -> list[Fact]:
 def _query(probe: PrometheusProbe) -> list[tuple[str, float]]:
     address = httpx.URL(probe.url.rstrip("/") + "/api/v1/query", params={"query": probe.query})
     try:
-        status, body = _get(probe, str(address), follow=True)
+        status, body = _get(str(address), _trust(probe.ca_file), probe.timeout, follow=True)
     except httpx.HTTPError as error:
         raise Unknown(f"{_host(probe.url)} cannot be reached: {error}") from None
     try:
@@ -83,14 +84,20 @@ def _level(probe: PrometheusProbe, value: float) -> Level:
     return "INFO" if all(low is None and high is None for _, low, high in limits) else "OK"
 
 
-def _get(probe: HttpProbe | PrometheusProbe, url: str, follow: bool) -> tuple[int, bytes]:
-    # The system's own store, which knows a household's private authority.
-    trust = ssl.create_default_context(cafile=probe.ca_file)
-    end = time.monotonic() + probe.timeout
+def _trust(ca_file: Path | None) -> ssl.SSLContext:
+    try:
+        # The system's own store, which knows a household's private authority.
+        return ssl.create_default_context(cafile=ca_file)
+    except OSError as error:
+        raise Unknown(f"`ca_file`: {ca_file} cannot be read: {error.strerror}") from None
+
+
+def _get(url: str, trust: ssl.SSLContext, seconds: float, follow: bool) -> tuple[int, bytes]:
+    end = time.monotonic() + seconds
     body = bytearray()
     try:
         with httpx.stream(
-            "GET", url, verify=trust, trust_env=False, follow_redirects=follow, timeout=probe.timeout
+            "GET", url, verify=trust, trust_env=False, follow_redirects=follow, timeout=seconds
         ) as response:
             for chunk in response.iter_bytes():
                 body += chunk

@@ -165,10 +165,10 @@ def test_it_does_not_wait_for_the_queue_note(home, mailbox, mornings, monkeypatc
 )
 def test_a_brief_that_dies_half_way_is_mailed_exactly_once(home, mailbox, mornings, monkeypatch, owner, name):
     def die(*_):
-        raise KeyboardInterrupt
+        raise SystemExit
 
     mornings.found(finding(1))
-    with monkeypatch.context() as patch:
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(owner, name, die)
         home.run("brief")
     mornings.next_night()

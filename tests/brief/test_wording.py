@@ -9,7 +9,10 @@ from core import frontmatter
 from tests.support.mailbox import body
 from tests.support.mornings import finding
 
-HOSTILE = '<img src="http://127.0.0.1:9/x"> ![x](http://127.0.0.1:9/y) <% tp.run() %> [[Diary]] {{ 7*7 }}\r\nBcc: x@y'
+HOSTILE = (
+    '<img src="http://127.0.0.1:9/x"> ![x](http://127.0.0.1:9/y) '
+    "<% tp.run() %> [[Diary]] {{ 7*7 }}\r\nBcc: x@y"
+)
 
 
 def note_of(home, name="2027-01-16 brief.md"):

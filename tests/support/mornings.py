@@ -26,7 +26,8 @@ class Mornings:
         with self.home.open_run() as run:
             now = time.time()
             row = run.db.execute(
-                "INSERT INTO runs (step, started, finished, status, summary, one_off) VALUES (?, ?, ?, ?, ?, ?)",
+                """INSERT INTO runs (step, started, finished, status, summary, one_off)
+                   VALUES (?, ?, ?, ?, ?, ?)""",
                 (step, now, None if status == "running" else now, status, summary, one_off),
             )
             run.db.executemany(
