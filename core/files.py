@@ -13,10 +13,11 @@ def sha256(data: bytes) -> str:
 
 
 @contextmanager
-def staged(path: Path, data: bytes, mode: int = 0o666) -> Iterator[None]:
+def staged(path: Path, data: bytes, mode: int = 0o666, *, sole_writer: bool = False) -> Iterator[None]:
     """Put the data on disk beside `path`, run the block, and only then move it into place."""
-    # One name for each target, so that the next write clears what a killed one left.
-    draft = path.with_name(f".{sha256(os.fsencode(path.name))[:12]}.nightlanes.tmp")
+    # A fixed name, so that the next write clears what a killed one left: a sole writer's, of any file here.
+    name = "draft" if sole_writer else sha256(os.fsencode(path.name))[:12]
+    draft = path.with_name(f".{name}.nightlanes.tmp")
     try:
         draft.unlink(missing_ok=True)
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as stream:

@@ -17,6 +17,7 @@ def prune(db: sqlite3.Connection, folder: Path) -> None:
     cutoff = time.time() - KEPT_DAYS * 86400
     with state.transaction(db):
         _prune_runs(db, cutoff)
+        _prune_reports(db, cutoff)
         _fold_calls(db, cutoff)
 
 
@@ -39,6 +40,14 @@ def _prune_runs(db: sqlite3.Connection, cutoff: float) -> None:
                    FROM runs
                ) WHERE age > ?)""",
         (cutoff, KEPT_RUNS),
+    )
+
+
+def _prune_reports(db: sqlite3.Connection, cutoff: float) -> None:
+    """Forget settled reports; their files stay in the vault. A theme needs its last verdict for good."""
+    db.execute(
+        "DELETE FROM reports WHERE changed < ? AND NOT (owed OR stale OR id IN (SELECT report FROM themes))",
+        (cutoff,),
     )
 
 

@@ -5,12 +5,13 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
+from contextlib import nullcontext
 from pathlib import Path
 
 from core import state
 from core.config import Config
 from core.errors import Failed
-from core.files import sha256, staged
+from core.files import sha256, staged, write_file
 
 
 class Edited(Exception):
@@ -60,13 +61,21 @@ class Vault:
                 self._record(path, current, previous=None)
                 return False
             path.parent.mkdir(parents=True, exist_ok=True)
-            with staged(path, data):
+            self._replace(path, data, current)
+            self._record(path, sha256(data), previous=None)
+        return True
+
+    def _replace(self, path: Path, data: bytes, current: str | None) -> None:
+        with path.open("rb") if current else nullcontext() as old:
+            with staged(path, data, sole_writer=True):
                 # Both hashes count as ours until the file has moved, so a kill cannot pass for an edit.
                 self._record(path, sha256(data), previous=current)
                 if _hash_of(path) != current:
                     raise Edited(path)
-            self._record(path, sha256(data), previous=None)
-        return True
+            # A save between that last look and the move went into the old file, which is still open here.
+            if old and sha256(saved := old.read()) != current:
+                write_file(path, saved)
+                raise Edited(path)
 
     def _recorded(self, path: Path) -> tuple[str, ...]:
         row = self._db.execute(

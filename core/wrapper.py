@@ -11,7 +11,7 @@ from typing import Any
 
 from filelock import Timeout
 
-from core import state
+from core import state, traces
 from core.config import Config
 from core.errors import Failed, Held, UsageError
 from core.run import Outcome, Run, log
@@ -28,6 +28,7 @@ def execute(config: Config, step: Step, **arguments: Any) -> Outcome:
         state_error = ""
         try:
             if not _take_lock(config, step, stack):
+                traces.leave(config, step, "gave-way")
                 return Outcome(step.name, "held", "Another run of this step is still going.")
             _open_log(config, step, stack)
             db = state.open_state(config.state, patience=5 if step.resilient else 60)
@@ -35,6 +36,7 @@ def execute(config: Config, step: Step, **arguments: Any) -> Outcome:
             run_id = _begin(db, step)
         except (OSError, sqlite3.Error, Failed) as error:
             state_error = state_trouble(config, error)
+            traces.leave(config, step, "unrecorded")
             if not step.resilient:
                 return Outcome(step.name, "failed", state_error)
             db = state.connect(":memory:")
@@ -141,6 +143,7 @@ def _finish(run: Run, summary: str) -> None:
                 [(run.id, fact.name, fact.level, fact.text) for fact in run.facts],
             )
     except sqlite3.Error as error:
+        traces.leave(run.config, run.step, "unrecorded")
         if not run.step.resilient and outcome.status != "failed":
             outcome.status = "failed"
             outcome.summary += " " + state_trouble(run.config, error)

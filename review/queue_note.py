@@ -48,7 +48,7 @@ def sync(run: Run) -> None:
             try:
                 return _sync_once(run)
             except Edited:
-                continue
+                run.note("edited Queue", "INFO", "You edited Queue while it was updated. Your edit was kept.")
     raise Held(f"{path(run.config)} kept changing while it was updated. The next run will update it.")
 
 

@@ -39,8 +39,9 @@ def _write(run: Run, stored: store.Stored) -> None:
 def _move_on(run: Run, stored: store.Stored) -> None:
     """Leave a report that a person edited, and carry on under a new name."""
     with transaction(run.db):
-        old = run.vault.relative(stored.note)
+        edited, old = stored.note.stem, run.vault.relative(stored.note)
         stored.note = store.free_name(run.db, run.config, stored.report)
         new = run.vault.relative(stored.note)
         run.db.execute("UPDATE reports SET note = ? WHERE id = ?", (new, stored.id))
         run.db.execute("UPDATE queue SET report = ? WHERE report = ?", (new, old))
+    run.note(f"edited {edited}", "INFO", f"You edited {edited}, so its update is in {stored.note.stem}.")

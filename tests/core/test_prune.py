@@ -28,3 +28,21 @@ def test_years_of_nights_stay_small_and_the_totals_right(home):
     sizes = [len(home.query(f"SELECT 1 FROM {table}")) for table in ("runs", "run_facts", "calls")]
     assert sizes == [91, 90, 92]
     assert (old.exists(), recent.exists()) == (False, True)
+
+
+def test_only_old_settled_reports_are_forgotten(home):
+    old = time.time() - 91 * DAY
+    rows = {
+        "settled": (old, 0, 0),
+        "recent": (time.time(), 0, 0),
+        "owed": (old, 1, 0),
+        "unwritten": (old, 0, 1),
+    }
+    with home.open_run() as run:
+        for note, row in (rows | {"of a theme": (old, 0, 0)}).items():
+            report = run.db.execute("INSERT INTO reports VALUES (NULL, 1, '', '', ?, ?, ?, ?)", (note, *row))
+            run.db.execute("INSERT INTO report_parts VALUES (?, 'findings', 0, '')", (report.lastrowid,))
+        run.db.execute("INSERT INTO themes VALUES (1, 2, ?, 0, 0)", (report.lastrowid,))
+        prune(run.db, home.state)
+    kept = home.query("SELECT note FROM report_parts LEFT JOIN reports ON id = report ORDER BY report")
+    assert [row["note"] for row in kept] == ["recent", "owed", "unwritten", "of a theme"]

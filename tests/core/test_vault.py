@@ -46,6 +46,19 @@ def test_an_edit_during_the_write_wins(vault, monkeypatch):
     assert note.read_text() == "theirs"
 
 
+def test_an_edit_at_the_last_instant_wins(vault, monkeypatch):
+    def save_first(draft, note, replace=Path.replace):
+        note.write_text("theirs")
+        replace(draft, note)
+
+    note = vault.root / "Note.md"
+    vault.write(note, "ours")
+    monkeypatch.setattr(Path, "replace", save_first)
+    with pytest.raises(Edited):
+        vault.write(note, "new")
+    assert (note.read_text(), vault.may_write(note)) == ("theirs", False)
+
+
 @pytest.mark.parametrize(("owner", "name"), [(os, "fsync"), (Path, "replace")])
 def test_a_failed_write_leaves_the_old_file_whole_and_ours(vault, monkeypatch, owner, name):
     def full_disk(*_):
