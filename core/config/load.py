@@ -50,7 +50,8 @@ def load(given: Path | None, *, optional: bool = False) -> Config:
     text = decode(data) if len(data) <= MAX_BYTES else None
     if text is None:
         raise UsageError(f"{file}: this is not a text file of at most {MAX_BYTES // 1024} kB.")
-    return parse(text, file)
+    # Copied from a web page, its spaces may be no-break ones.
+    return parse(text.replace("\xa0", " "), file)
 
 
 def parse(text: str, file: Path) -> Config:
@@ -64,7 +65,8 @@ def parse(text: str, file: Path) -> Config:
         raise UsageError("\n".join(f"{file}: {problem}" for problem in problems)) from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UsageError(f"{file}: line {line}: not valid YAML: {error.problem}.") from None
+        hint = " Indent with spaces, not tabs." if "'\\t'" in str(error.problem) else ""
+        raise UsageError(f"{file}: line {line}: not valid YAML: {error.problem}.{hint}") from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise UsageError(f"{file}: not valid YAML: {error}") from None
     config._file = file

@@ -46,6 +46,8 @@ def has_cues(rows: list[str]) -> bool:
 
 def from_rows(rows: list[str], name_above_text: bool = False) -> Document:
     """Each line has the number of the row on which its first cue's text stands."""
+    if any("><c>" in row for row in rows[:50]):
+        rows = list(_without_scrolling(rows))
     cues = [cue for block in _blocks(rows) for cue in _cues(*block, name_above_text)]
     lines = [
         Line(cue.number, cue.text, cue.speaker, f"{cue.speaker}: " if cue.speaker else "", _clock(cue.start))
@@ -53,6 +55,16 @@ def from_rows(rows: list[str], name_above_text: bool = False) -> Document:
     ]
     title = rows[0][len("WEBVTT") :].strip(" \t-") if rows[0].startswith("WEBVTT") else ""
     return Document("transcript", lines, title)
+
+
+def _without_scrolling(rows: list[str]) -> Iterator[str]:
+    """YouTube shows each row again in the next two cues."""
+    shown = ""
+    for row in rows:
+        text = _MARKUP.sub("", row).strip()
+        is_said = bool(text) and not _TIMING.match(row)
+        yield "" if is_said and text == shown else row
+        shown = text if is_said else shown
 
 
 def _blocks(rows: list[str]) -> Iterator[tuple[float, float, list[tuple[int, str]]]]:

@@ -12,23 +12,39 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from core.secrets import mask
+from core.text import decode
 from facts.calendar_dates import calendar_dates, make_date
 from facts.readers import load
 from facts.readers.document import Document, text_of
-from facts.readers.mail_body import body_rows, forwarded, own_paragraphs
+from facts.readers.mail_body import body_rows
+from facts.readers.mail_quoting import forwarded, own_paragraphs
 from facts.source import Line, UnreadableSource
 
 MAX_MESSAGES = 20_000
 MAX_HEADER_CHARACTERS = 10_000
 REPLY_HEADERS = ("From", "To", "Cc", "Reply-To", "Subject", "Message-ID", "In-Reply-To", "References")
 
-_MESSAGE_START = re.compile(rb"^From \S[^\n]{0,300}\n(?=[\w-]{1,80}:)", re.MULTILINE)
+_MESSAGE_START = re.compile(
+    rb"^From [^\n]{0,300}?\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b[^\n]{0,60}\n(?=[\w-]{1,80}:)", re.MULTILINE
+)
+_FORWARD = re.compile(r"(?i)(?:\[[^\]]*\] ?)*(?:fwd?|wg|tr|rv|enc|vb|doorst|转发|転送) ?[:：]")
+_FAMILY_NAME_FIRST = re.compile(r"(?:^|(?<=>,)) *([\w'’-]+, [\w'’. -]+?) *(?=<)")
 
 
 class _Policy(EmailPolicy):
     def header_fetch_parse(self, name: str, value: str) -> Any:
         # The time to parse a header grows with the square of its length.
-        return super().header_fetch_parse(name, value[:MAX_HEADER_CHARACTERS])
+        value = value[:MAX_HEADER_CHARACTERS]
+        if not value.isascii():
+            value = decode(value.encode(errors="surrogateescape")) or ""
+        is_addresses = name.lower() in ("from", "to", "cc")
+        return super().header_fetch_parse(name, _standard(value) if is_addresses else value)
+
+
+def _standard(addresses: str) -> str:
+    """Rewrite a list as Outlook shows it: "Reyes, Dana [mailto:dana@example.com]; Omar <…>"."""
+    addresses = re.sub(r"\[mailto:([^\]]{1,200})\]", r"<\1>", addresses)
+    return _FAMILY_NAME_FIRST.sub(r'"\1" ', addresses if ":" in addresses else addresses.replace(";", ","))
 
 
 _POLICY: Any = _Policy()
@@ -96,11 +112,12 @@ def _message(data: bytes, first_number: int, place: str) -> _Message:
     headers = {name: _header(message, name) for name in REPLY_HEADERS}
     if not any(headers.values()):
         raise UnreadableSource("has no mail headers. If it is plain text, rename it to end in .txt.")
-    if message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime"):
+    is_sealed = message.get_content_type() in ("multipart/encrypted", "application/pkcs7-mime")
+    if is_sealed or b"\n\n-----BEGIN PGP MESSAGE-----\n" in data:
         raise UnreadableSource("is encrypted. Save a decrypted copy.")
     date = _date(_header(message, "Date"))
     lines: list[Line] = []
-    for sender, recipients, day, paragraphs in _parts(message, headers, date):
+    for sender, recipients, day, paragraphs in _parts(message, date):
         senders, addressees = _names(sender), _names(recipients)
         speaker = senders[0] if senders else ""
         addressee = addressees[0] if len(addressees) == 1 else ""
@@ -109,17 +126,24 @@ def _message(data: bytes, first_number: int, place: str) -> _Message:
     return _Message(headers, date, lines)
 
 
-def _parts(
-    message: EmailMessage, headers: dict[str, str], date: dt.date | None
-) -> Iterator[tuple[str, str, dt.date | None, list[str]]]:
-    """Sender, recipients, date and paragraphs of the message, and of one that it forwards."""
-    rows = body_rows(message)
-    subject = headers["Subject"]
+def _parts(message: Any, date: dt.date | None) -> Iterator[tuple[str, str, dt.date | None, list[str]]]:
+    """Sender, recipients, date and paragraphs of the message, and of those that it forwards."""
+    subject = _header(message, "Subject")
+    is_forward = bool(_FORWARD.match(subject))
+    rows = body_rows(message, is_forward=is_forward)
     # A short request is sometimes all in the subject.
-    yield headers["From"], headers["To"], date, own_paragraphs(rows if any(rows) else [subject])
-    if re.match(r"(?i)fwd?:", subject) and (older := forwarded(rows)):
-        sent = _date(older.headers.get("date") or older.headers.get("sent") or "")
-        yield older.headers.get("from", ""), older.headers.get("to", ""), sent or date, older.paragraphs
+    own = own_paragraphs(rows) or ([] if is_forward or subject.lower().startswith("re:") else [subject])
+    yield _header(message, "From"), _header(message, "To"), date, list(filter(None, own))
+    if is_forward and (older := forwarded(rows)):
+        headers, paragraphs = older
+        # One person, so a comma is inside the name.
+        sender = headers["from"] if "@" in headers["from"] else f"{headers['from']} <>"
+        sent = _date(headers.get("date", "")) or date
+        yield _standard(sender), _standard(headers.get("to", "")), sent, paragraphs
+    for attached in message.iter_attachments() if is_forward else ():
+        if attached.get_content_type() == "message/rfc822":
+            inner = attached.get_content()
+            yield from _parts(inner, _date(_header(inner, "Date")) or date)
 
 
 def _header(message: EmailMessage, name: str) -> str:

@@ -24,7 +24,10 @@ _BLOCKS = (
     "ol",
 )
 _MARKERS = {"li": "- ", "tr": "| ", "h1": "# ", "h2": "## ", "h3": "### ", "h4": "#### ", "h5": "##### "}
-_UNSEEN = "//head | //script | //style | //template | //svg | //nav | //footer"
+_UNSEEN = (
+    "//head | //script | //style | //template | //svg | //nav | //footer"
+    " | //body//*[@hidden or contains(translate(@style, ' ', ''), 'display:none')]"
+)
 # Characters that lxml reads but refuses to store.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 

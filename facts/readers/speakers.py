@@ -13,12 +13,15 @@ _TIME = rf"{_CLOCK}(?:[.,]\d{{1,3}})?(?: ?[AaPp][Mm]\b)?"
 _STAMP = rf"[\[(]?(?:[\d/.-]{{6,10}},? )?{_TIME}(?: ?(?:-->|-|–) ?{_TIME})?[\])]?"
 _NAME = r"[^\W\d_][\w.,'’@ \xa0\u0300-\u036f-]{0,48}?"
 _ASIDE = r"(?: \([^()\d]{1,40}\)| \[[^\[\]\d]{1,20}\]| \| [\w &]{1,30}?)?"
+# In a Zoom chat.
+_AUDIENCE = r"(?: ++to ++(?:Everyone|[^:()]{1,50}\((?i:direct message|privately)\)))?"
 _LABEL = re.compile(
     rf"\s*+(?P<bullet>[-*+•>]\s+)?(?:\*\*|__)?(?:(?P<before>{_STAMP})(?:\*\*)?\s++(?:[-–] )?(?:From +)?)?"
-    rf"(?:\*\*|__)?\[{{0,2}}@?(?P<name>{_NAME})\]{{0,2}}(?: to Everyone)?{_ASIDE}(?:\*\*|__)?"
+    rf"(?:\*\*|__)?\[{{0,2}}@?(?P<name>{_NAME})\]{{0,2}}{_AUDIENCE}{_ASIDE}(?:\*\*|__)?"
     rf"(?: (?P<after>{_STAMP}))?(?:\*\*|__)? ?(?::(?:\*\*|__)?(?:\s+|$)|：\s*)"
 )
 _STAMP_ALONE = re.compile(rf"\s*+(?=[\[(]|\d\d?:\d\d:){_STAMP}\s++(?=\S)")
+_ONLY_A_TIME = re.compile(rf"\s*+{_STAMP}\s*+")
 _HEADER = re.compile(
     rf"\s*+(?:\*\*)?\[?(?P<name>{_NAME})\]?{_ASIDE}(?:\*\*)?"
     rf"(?P<gap>\s++)(?:[-–|] )?(?P<time>{_STAMP})(?:\*\*)?\s*"
@@ -90,7 +93,7 @@ def attribute(rows: list[str], first_number: int = 1) -> tuple[Kind, list[Line]]
     headers = _headers(rows)
     labels, is_dialogue = ({}, True) if headers else _labels(rows)
     lines = []
-    speaker = place = ""
+    speaker = place = latest_time = ""
     # A name on a row of its own covers whole paragraphs; one before the text, only its own.
     covers_paragraphs = False
     for index, row in enumerate(rows):
@@ -100,8 +103,18 @@ def attribute(rows: list[str], first_number: int = 1) -> tuple[Kind, list[Line]]
             continue
         label = headers.get(index) or labels.get(index)
         length = 0
+        # Google Meet gives the time on a row of its own, every few minutes.
+        if (
+            is_dialogue
+            and len(row) < 30
+            and _ONLY_A_TIME.fullmatch(row)
+            and "/" not in row
+            and "-" not in row
+        ):
+            place = latest_time = clock(row)
+            continue
         if label:
-            speaker, place, length = label.name, label.time, label.length
+            speaker, place, length = label.name, label.time or latest_time, label.length
             covers_paragraphs = length == len(row)
             if covers_paragraphs:
                 continue
@@ -123,7 +136,10 @@ def _headers(rows: list[str]) -> dict[int, Label]:
     headers = {}
     is_sure = False
     for index, row in enumerate(rows):
-        match = _HEADER.fullmatch(row) if len(row) < 100 and ":" in row[-20:] else None
+        # Copied from Teams or Slack, the time is on the row below the name.
+        below = rows[index + 1] if len(row) < 50 and index + 2 < len(rows) else ""
+        header = f"{row} {below.strip()}" if ":" in below and _ONLY_A_TIME.fullmatch(below) else row
+        match = _HEADER.fullmatch(header) if len(header) < 100 and ":" in header[-20:] else None
         if match and is_name(match["name"]):
             time = clock(match["time"])
             headers[index] = Label(tidy_name(match["name"]), len(row), time, False)

@@ -74,6 +74,15 @@ def test_several_recipients_are_no_addressee(read):
         "-- \nDana, who will always call back",
         "Best regards,\nDana Reyes\nHead of Sales\n+1 555 0100",
         "Sent from my iPhone",
+        OLDER.replace("\n", "\n\n"),
+        OLDER.replace(" <omar", "\n<omar"),
+        "-----Ursprüngliche Nachricht-----\nVon: Omar\nGesendet: Montag\nBetreff: x\n\nI'll book it.",
+        "De: Omar\nEnviado el: lunes\nPara: Dana\nAsunto: x\n\nI'll book it.",
+        "差出人: Omar\n送信日時: 2027年1月1日\n件名: x\n\nI'll book it.",
+        "2027年1月1日(金) 9:00 Omar <omar@example.com>:\n\n> I'll book it.",
+        "Omar Haddad wrote:\n> I'll book it.",
+        "---- On Fri, 01 Jan 2027 09:00:00 +0100 Omar <omar@example.com> wrote ----\n\nI'll book it.",
+        "Regards,\nDana\n\nIf you are not the intended\nrecipient, please notify the sender.",
     ],
 )
 def test_quoted_replies_and_signatures_are_left_out(read, rest):
@@ -83,6 +92,76 @@ def test_quoted_replies_and_signatures_are_left_out(read, rest):
 @pytest.mark.parametrize("last", ["Will do Friday.", "- Send budget", "P.S. Call Omar"])
 def test_a_task_after_thanks_is_no_signature(read, last):
     assert texts(read(mail(f"Hi,\n\nThanks!\n\n{last}")))[-1] == last
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "On 5 January, the auditor wrote to us about this:",
+        "One thing.\n\n--",
+        "Sent from my iPhone",
+        "From: Berlin\nTo: Paris\nDate: 4 May",
+    ],
+)
+def test_what_only_looks_like_the_end_of_a_mail_is_not(read, before):
+    assert texts(read(mail(f"{before}\n\nI'll send the ledger.")))[-1] == "I'll send the ledger."
+
+
+def multipart(kind, *parts, **changes):
+    body = "".join(f"--b\nContent-Type: {part}\n" for part in parts) + "--b--"
+    return mail(body, Content_Type=f"multipart/{kind}; boundary=b", **changes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        multipart("alternative", "text/plain\n\n", "text/html\n\n<p>One.<p>Two."),
+        multipart("alternative", "text/plain\n\nOne.\nTwo.", "text/html\n\n<p>One.<p>Two."),
+        multipart("mixed", "text/plain\n\nOne.", "image/png\n\nx", "text/plain\n\nTwo."),
+        mail("One.\nTwo.", Content_Type="multipart/mixed; boundary=lost"),
+        mail("<div style='display: none'>Preview</div><p>One.<p>Two.", Content_Type="text/html"),
+    ],
+)
+def test_the_whole_text_is_found_once_however_it_is_packed(read, text):
+    assert texts(read(text)) == ["One.", "Two."]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        mail(f"FYI\n\n{OLDER}", Subject="[EXT] WG: Room"),
+        mail(
+            "FYI\n\nFrom: Haddad, Omar [mailto:o@example.com]\nSent: 1 January 2027\nTo: a@example.com,\n"
+            "b@example.com\nImportance: High\n\nI'll book it.",
+            Subject="FW: Room",
+        ),
+        mail(
+            "FYI<blockquote type=cite>Begin forwarded message:<br>From: Haddad, Omar<br>Subject: Room<br>"
+            "Date: 1 January 2027<br><p>I'll book it.",
+            Subject="Fwd: Room",
+            Content_Type="text/html",
+        ),
+        multipart(
+            "mixed",
+            "text/plain\n\nFYI",
+            "message/rfc822\n\n"
+            + mail("I'll book it.", From="Omar Haddad <o@example.com>", Date="1 Jan 2027 09:00"),
+            Subject="Fwd: Room",
+        ),
+    ],
+)
+def test_each_way_of_forwarding_keeps_the_author(read, text):
+    said = [(line.speaker, line.date.day, line.text) for line in read(text).lines]
+
+    assert said == [("Dana Reyes", 4, "FYI"), ("Omar Haddad", 1, "I'll book it.")]
+
+
+def test_headers_as_outlook_writes_them(read):
+    changes = {"From": "Reyes, Dana <d@example.com>", "To": "A <a@example.com>; B <b@example.com>"}
+
+    source = read(mail("Hi", Subject="Grüße", **changes), encoding="cp1252")
+
+    assert (source.title, source.lines[0].speaker, source.lines[0].addressee) == ("Grüße", "Dana Reyes", "")
 
 
 def test_answers_between_quotes_are_kept(read):
@@ -108,22 +187,22 @@ def test_forwarded_text_is_its_authors(read):
 
 def test_a_mailbox_dates_each_message_and_finds_its_headers(read):
     messages = [
-        mail("One.\n\nFrom now on, two.", Message_ID="<1@example.com>"),
+        mail("One.\n\nFrom now on,\nNB: two.", Message_ID="<1@example.com>"),
         mail("x", Content_Type="multipart/encrypted"),
         mail("Three.", From="omar@example.com", Date="5 Jan 2027 09:00 +0000", References="<1@example.com>"),
     ]
 
     source = read("".join(f"From - Mon Jan  4 09:00:00 2027\n{text}\n" for text in messages), "a.mbox")
 
-    assert [(line.speaker, line.date.day) for line in source.lines] == [("Dana Reyes", 4)] * 2 + [("Omar", 5)]
+    assert [(line.speaker, line.date.day) for line in source.lines] == [("Dana Reyes", 4)] * 3 + [("Omar", 5)]
     assert source.warnings == ("message 2 is encrypted. Save a decrypted copy.",)
     assert (
         headers_at(source.path, 2)["Message-ID"]
-        == headers_at(source.path, 3)["References"]
+        == headers_at(source.path, 4)["References"]
         == "<1@example.com>"
     )
-    with pytest.raises(UnreadableSource, match="no line 4"):
-        headers_at(source.path, 4)
+    with pytest.raises(UnreadableSource, match="no line 5"):
+        headers_at(source.path, 5)
 
 
 @pytest.mark.skipif(not SAMPLES.exists(), reason="the public samples are not here")

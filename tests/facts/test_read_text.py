@@ -178,6 +178,32 @@ def test_dated_headings_date_their_entries(read, first, second):
     assert source.date == dt.date(2027, 1, 13)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "00:05:00\n\nDana Reyes: I'll send it.\nOmar: Thanks.",
+        "Dana Reyes\n00:05:00\nI'll send it.\n\nOmar\n00:05:09\nThanks.",
+        "0:5:0.0 --> 0:5:2.5\nDana Reyes\nI'll send it.\n\n0:5:3.0 --> 0:5:4.5\nOmar\nThanks.",
+        "00:05:00 From Dana Reyes  to  Omar(Direct Message):\nI'll send it.\n00:05:09 From Omar : Thanks.",
+    ],
+)
+def test_transcripts_pasted_from_meet_teams_and_zoom(read, text):
+    lines = read(text).lines
+
+    assert [(line.speaker, line.text) for line in lines] == [
+        ("Dana Reyes", "I'll send it."),
+        ("Omar", "Thanks."),
+    ]
+    assert lines[0].place == "00:05:00"
+
+
+def test_scrolling_captions_say_each_word_once(read):
+    cues = ["I<00:00:00.500><c> will</c>", "I will", "I will\nsend<00:00:02.500><c> it</c>"]
+    text = "WEBVTT\n\n" + "".join(f"00:0{n}.000 --> 00:0{n + 1}.000\n{cue}\n\n" for n, cue in enumerate(cues))
+
+    assert [line.text for line in read(text).lines] == ["I will send it"]
+
+
 def test_generated_notes_are_marked(read):
     assert read("---\ngenerated_by: nightlanes\n---\nHi").generated
     assert not read("generated_by: nightlanes").generated

@@ -82,7 +82,7 @@ def test_firefox_is_read_while_it_holds_its_lock(home):
     [
         ('{"roots": {"other": {"chi', "damaged"),
         ('{"weather": 3}', "no list of bookmarks"),
-        ("a,b\n1,2\n", "no column named `url`"),
+        ("a,b\n1,2\n", "a column named `url`"),
         ("<html><p>Hello</p></html>", "no links"),
         ("", "empty"),
         ("[" * 5000, "nested"),
@@ -139,6 +139,12 @@ def test_every_clock_gives_the_same_instant():
     spellings = [1700000000, "1700000000000", 1700000000000000, "13344473600000000", "2023-11-14T22:13:20Z"]
     assert {instant(value) for value in spellings} == {1700000000}
     assert {instant(value) for value in ("0", "", "nan", "1e99", None)} == {None}
+
+
+@pytest.mark.parametrize("text", ["24.12.2026", "12/24/2026", "2026/12/24", "24 Dec 2026", "46380"])
+def test_a_date_that_a_spreadsheet_saved_is_read_unless_it_has_two_readings(text):
+    assert instant(text) == instant("2026-12-24")
+    assert instant("01/02/2026") is None
 
 
 def test_profiles_are_found(temporary_home):

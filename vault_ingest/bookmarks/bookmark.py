@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import quote, unquote, urlsplit, urlunsplit
 
 from core.secrets import mask
+from facts.calendar_dates import calendar_dates
 
 MAX_URL = 8000
 MAX_DEPTH = 100
@@ -71,7 +72,7 @@ def key_of(url: str) -> str:
 
 
 def instant(value: object) -> float | None:
-    """Read Unix time in any unit, Chrome's time, or an ISO date. None for anything else."""
+    """Read Unix time in any unit, Chrome's time, or a date as a spreadsheet saves it. None if unclear."""
     text = str(value).strip()
     try:
         number = float(text)
@@ -79,7 +80,10 @@ def instant(value: object) -> float | None:
         try:
             number = dt.datetime.fromisoformat(text).timestamp()
         except (ValueError, OverflowError, OSError):
-            return None
+            days = [day for date in calendar_dates(text[:60]) if date.year for day in date.in_year(date.year)]
+            return instant(days[0]) if len(days) == 1 else None
+    if 25_569 < number < 80_000:  # Days from 1900.
+        return instant(dt.datetime(1899, 12, 30) + dt.timedelta(number))
     # Chrome counts microseconds from 1601.
     readings = (number, number / 1e3, number / 1e6, number / 1e6 - 11_644_473_600)
     return next((seconds for seconds in readings if 3e8 < seconds < 5e9), None)

@@ -8,8 +8,9 @@ from core import state
 from core.config.ingest import BookmarksConfig
 from core.run import Run
 from core.secrets import mask
-from core.wording import count, shorten
+from core.wording import count, one_line, shorten
 from facts.folders import explain
+from facts.notes import fold
 from facts.source import UnreadableSource
 from vault_ingest.bookmarks import browsers, firefox
 from vault_ingest.bookmarks.bookmark import MAX_URL, Bookmark, clean, key_of
@@ -87,8 +88,8 @@ def _signature(store: Path) -> str:
 
 
 def _is_in(mark: Bookmark, folders: list[str]) -> bool:
-    path = f"/{'/'.join(mark.folders)}/".casefold()
-    return not folders or any(f"/{folder.strip('/ ').casefold()}/" in path for folder in folders)
+    path = fold(one_line(f"/{'/'.join(mark.folders)}/"))
+    return not folders or any(f"/{fold(one_line(folder).strip('/'))}/" in path for folder in folders)
 
 
 def _record(run: Run, marks: list[Bookmark], since: float | None, *, whole: bool) -> int:

@@ -71,7 +71,9 @@ def read_table(text: str) -> list[Bookmark]:
     lines = text.split()
     if all("://" in line for line in lines):
         return [Bookmark(line) for line in lines]
-    raise UnreadableSource("has no column named `url`. Add a header row, or export the bookmarks as HTML.")
+    raise UnreadableSource(
+        "is not HTML, JSON or a table with a column named `url`. Export the bookmarks as HTML."
+    )
 
 
 @lru_cache(maxsize=1024)
