@@ -62,7 +62,8 @@ _CUES: dict[Kind, str] = {
     r"|crashe[sd]|times out|timed out|(?:hard|difficult|impossible) to (?:use|find|read|learn|log in)"
     r"|(?:doesn't|does not|won't|can't|cannot|couldn't) (?:load|sync|connect|log ?in|print|upload|access)"
     r"|waste of time|time.consuming|(?:having|had|have) (?:trouble|problems|issues) (?:with|\w+ing)",
-    "risk": r"risk(?:s|y)?|danger\w*|jeopard\w+|threat\w*|worr(?:y|ied|ies)|concern(?:ed|s)?|afraid"
+    "risk": r"risk(?:s|y)?|danger\w*|jeopard\w+|threat\w*|worr(?:y|ied|ies)|concerns?|concerned"
+    r" (?:about|that)"
     r"|(?:could|might|may|will|would|going to|likely to) (?:\w+ )?"
     r"(?:delay|slip|miss|fail|block|derail|overrun|run out|push back|hold up|be (?:late|delayed))"
     r"|(?:might|may|will) not (?:make|be ready|arrive|finish)|won't (?:make|be ready|arrive|finish)"

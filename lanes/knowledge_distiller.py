@@ -15,7 +15,7 @@ from facts.passages import Passage
 from facts.source import Line, Source
 from lanes.job import Job
 from lanes.pointing import widen
-from lanes.statements import StatementLane, subject_words, tidy
+from lanes.statements import StatementLane, is_broken_off, is_long_talk, subject_words, tidy
 from lanes.topics import Notes, topics
 from review import store
 
@@ -26,9 +26,6 @@ CUED = 0.95
 # What the scout must give such a line in long talk, and any other line elsewhere. It has learnt its
 # decisions from long talk, and overrates the rest.
 CUED_IN_TALK, UNCUED_IN_WRITING = 0.3, 0.85
-_BROKEN_OFF = re.compile(
-    r"^(?:To|Of|Like|Which|Would|Are|Is|Do|When|Given|Or)\b(?!.*, we )|\b(?:is|it's|to|we|if|as)\.$"
-)
 _CUE_WORDS = subject_words("decided decision agreed settled learned lesson open stick previous upon")
 _FLOATED = re.compile(
     r"(?i)\b(?:maybe|perhaps|might|could|someday|one day|if|whether|suppose|wonder|or something)\b|\?"
@@ -74,7 +71,7 @@ class KnowledgeDistiller(StatementLane):
         scores = scout.rank(source.lines, "decisions")
         if scores is None:
             return None
-        long_talk = source.kind == "transcript" and len(scores) > scout.LONG_TEXT
+        long_talk = is_long_talk(source)
         return [
             self._promise(line, kind, score, long_talk=long_talk) or self.unranked()
             for line, kind, score in zip(source.lines, self._kinds(source), scores, strict=True)
@@ -86,7 +83,7 @@ class KnowledgeDistiller(StatementLane):
         if score < self.cutoff and not kind:
             return 0
         said = tidy(line)
-        if _BROKEN_OFF.search(said) or (kind != "open question" and _FLOATED.search(said)):
+        if is_broken_off(said) or (kind != "open question" and _FLOATED.search(said)):
             return 0
         if kind:
             # In an hour of talk people also "go for" lunch.
@@ -114,7 +111,8 @@ class KnowledgeDistiller(StatementLane):
         claim = self.claim(passage, claim)
         cued = self._kinds(source)[index]
         evidence = job.cite(source, widen(source, index, "" if passage.picked else claim))
-        self._titles[evidence.source] = re.sub(r"^[\d\W_]{8,}(?=\w)", "", source.title)
+        title = re.sub(r"^[\d\W_]{8,}(?=[^\W\d])", "", source.title)
+        self._titles[evidence.source] = title[:1].upper() + title[1:]
         self._people |= {line.speaker for line in passage.lines}
         kind = (cued or "decision") if passage.picked else kind_of(claim, KINDS) or cued
         return Finding(claim=claim, evidence=[evidence], detail=kind, tentative=passage.picked and not cued)

@@ -8,15 +8,15 @@ from facts.passages import Passage
 from facts.source import Source
 from lanes.job import Job
 from lanes.pointing import widen
-from lanes.sought import BARE, WHOLE, Sought
-from lanes.statements import StatementLane, subject_words, tidy
+from lanes.sought import NEARBY, WHOLE, Sought
+from lanes.statements import StatementLane, is_broken_off, is_long_talk, stands_alone, subject_words, tidy
 
-# Of the lines in one source that have only a part of what is sought.
-MOST_DOUBTFUL = 3
+# A word such as "cost" is in dozens of a meeting's lines, and a short list beats a long one.
+MOST_FROM_TALK = 5
 
 
 class OwnLane(StatementLane):
-    cutoff = BARE
+    cutoff = NEARBY
 
     def __init__(self, name: str, settings: LaneConfig) -> None:
         self.name = name
@@ -51,10 +51,13 @@ class OwnLane(StatementLane):
         return [score or self.unranked() for score in self._scores(source)]
 
     def picks(self, source: Source, scores: list[float]) -> list[int]:
-        best = sorted((i for i, score in enumerate(scores) if score >= BARE), key=lambda i: -scores[i])
-        telling = [index for index in best if len(subject_words(tidy(source.lines[index]))) > 1]
-        whole = sum(scores[index] == WHOLE for index in telling)
-        return telling[: max(whole, MOST_DOUBTFUL)]
+        said = {index: tidy(source.lines[index]) for index, score in enumerate(scores) if score >= NEARBY}
+        size = {index: len(subject_words(text)) for index, text in said.items()}
+        if not is_long_talk(source):
+            return [index for index in said if size[index]]
+        whole = [index for index, text in said.items() if size[index] > 2 and not is_broken_off(text)]
+        whole.sort(key=lambda i: (scores[i], stands_alone(said[i]), min(size[i], 6)), reverse=True)
+        return whole[:MOST_FROM_TALK]
 
     def finding(self, job: Job, passage: Passage, index: int, claim: str) -> Finding | None:
         source = passage.source

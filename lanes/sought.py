@@ -8,9 +8,8 @@ from facts.source import Line
 from lanes.statements import GENERIC
 from review.words import STOP_WORDS, stem, words
 
-# A line's score when it has the thing sought and what `find` says of it; when only a neighbour has the
-# latter; and when nothing near has.
-WHOLE, NEARBY, BARE = 1.0, 0.8, 0.6
+# A line's score when it has the thing sought and what `find` says of it, and when the latter is only nearby.
+WHOLE, NEARBY = 1.0, 0.6
 
 # Words of a `find` that name a kind of line.
 _KINDS: dict[Kind, str] = {
@@ -24,6 +23,7 @@ _KINDS: dict[Kind, str] = {
 }
 # Words of a `find`, and how people put them.
 _PHRASES = {
+    "problem issue bug trouble": r"(?<!no )(?<!not a )(?:problems?|issues?|bugs?|trouble|errors?)",
     "deadline schedule timeline delay late milestone": r"deadlines?|schedule|timeline|delay\w*|late|slip\w*"
     r"|overdue|due|(?:on|in) time|postpon\w+|push\w* back|launch|release|milestones?|behind|ready by",
     "cost money budget price pricing spending expense": r"costs?|costly|budgets?|pric\w+|expens\w+|cheap\w*"
@@ -87,12 +87,9 @@ class Sought:
             needs = [set().union(*map(has.__getitem__, each)) for each in (before, self._qualifiers) if each]
             for index in has[thing]:
                 if all(index in need for need in needs):
-                    score = WHOLE
+                    scores[index] = WHOLE
                 elif all(need & {index - 1, index, index + 1} for need in needs):
-                    score = NEARBY
-                else:
-                    score = BARE
-                scores[index] = max(scores[index], score)
+                    scores[index] = max(scores[index], NEARBY)
         return scores
 
 
@@ -106,8 +103,9 @@ def _terms(text: str) -> list[str]:
 
 def _lines_with(term: str, lines: Sequence[Line], stems: list[set[str]]) -> set[int]:
     if term in _KIND_OF:
-        return {index for index, kind in enumerate(kinds_of(lines, [_KIND_OF[term]])) if kind}
-    found = {index for index, each in enumerate(stems) if term in each}
+        found = {index for index, kind in enumerate(kinds_of(lines, [_KIND_OF[term]])) if kind}
+    else:
+        found = {index for index, each in enumerate(stems) if term in each}
     if term in _PHRASE_OF:
         phrases = re.compile(rf"(?i)(?<!\w)(?:{_PHRASE_OF[term]})\b")
         matches = {index: phrases.search(line.text.replace("’", "'")) for index, line in enumerate(lines)}

@@ -4,7 +4,8 @@ import re
 
 from core.models.types import Prompt
 from facts.passages import Passage, without_fillers
-from facts.source import Line
+from facts.scout import LONG_TEXT
+from facts.source import Line, Source
 from lanes.lane import Lane
 from lanes.pointing import wording_prompt
 from review.words import content_words, words
@@ -38,6 +39,9 @@ _QUALIFIER = re.compile(
 )
 _LEANS = re.compile(
     r"^(?:It|That|This|They|Them|These|Those|He|She|What|Which|Where|If|Or)\b|\b(?:I|[Yy]ou)\b"
+)
+_BROKEN_OFF = re.compile(
+    r"^(?:To|Of|Like|Which|Would|Are|Is|Do|When|Given|Or)\b(?!.*, we )|\b(?:is|it's|to|we|if|as)\.$"
 )
 # Words that fill talk and notes on any subject.
 GENERIC = frozenset(
@@ -98,6 +102,16 @@ def tidy(line: Line) -> str:
         text = re.sub(r"\b(?:[A-Z]_)+", lambda spelt: spelt[0].replace("_", ""), text)
         text = _LOOSE_END.sub("", text)
     return _sentence(text[run_up.end() :] if (run_up := _RUN_UP.match(text)) else text)
+
+
+def is_long_talk(source: Source) -> bool:
+    """In an hour of talk every phrase turns up by chance, so a cue is worth less than in writing."""
+    return source.kind == "transcript" and len(source.lines) > LONG_TEXT
+
+
+def is_broken_off(said: str) -> bool:
+    """Whether a tidied line of speech is only a part of a sentence."""
+    return bool(_BROKEN_OFF.search(said))
 
 
 def stands_alone(claim: str) -> bool:

@@ -69,8 +69,10 @@ def test_other_talk_is_left(distil, line):
 
 def test_written_notes_are_read_by_their_headings_and_labels(distil):
     findings = distil(
-        "# Retro\n\n## Decisions\n\n- Use Postgres for billing\n\n## Lessons learned\n\n- Small batches fail less\n"
-        "\n## Open questions\n\n- Who pays for the audit?\n- None so far\n\n## Other\n\n- Lunch was served late\n"
+        "# Retro\n\n## Decisions\n\n- Use Postgres for billing\n\n"
+        "## Lessons learned\n\n- Small batches fail less\n"
+        "\n## Open questions\n\n- Who pays for the audit?\n- None so far\n\n"
+        "## Other\n\n- Lunch was served late\n"
         "- **Decision:** the office closes in August\n\n> We decided to sell the van.\n",
         name="retro.md",
     )

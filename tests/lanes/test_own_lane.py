@@ -15,6 +15,9 @@ Omar: Good.
 Mei: Two customers complained about the price of the strap.
 Omar: Next.
 Dana: I am worried about the noisy kitchen fan.
+Omar: Next.
+Lukas: The lab is my worry.
+Omar: We launch in May.
 """
 
 
@@ -42,7 +45,7 @@ def queued(home):
 def test_code_picks_a_small_workers_lines_and_only_a_full_match_is_queued(own, home):
     assert [(finding["claim"], finding["tentative"]) for finding in own()] == [
         (RISK, False),
-        ("I am worried about the noisy kitchen fan.", True),
+        ("The lab is my worry.", True),
     ]
     assert queued(home) == [RISK]
 
