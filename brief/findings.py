@@ -89,6 +89,8 @@ def _report_line(report: Report, note: Path) -> ReportLine:
     if report.reviewer:
         text += f" {'Self-reviewed' if report.self_review else 'Reviewed'} by {report.reviewer}"
         text += f", which {report.canaries.removeprefix('reviewer ')}." if report.canaries else "."
+    if report.coverage:
+        text += f" {describe.coverage(report.coverage)}"
     return ReportLine(lane=report.lane, note=str(note), text=text)
 
 

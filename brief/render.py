@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 import jinja2
 
-from brief.sheet import Brief, Entry, Line
+from brief.sheet import Brief, Entry, Line, Status
 from brief.watch import day_name
 from core import markdown
 from core.config import Config
@@ -66,6 +66,9 @@ def template(name: str) -> jinja2.Template:
 def _render(name: str, brief: Brief, config: Config, **values: Any) -> str:
     found = brief.findings
     calm = [line for line in brief.facts if not line.needs_attention]
+    # A lane's own summary is from before the review, so its report speaks for it.
+    reported = {f"lane {report.lane}" for report in found.reports}
+    trend = [*brief.trend, brief.status]
     return template(name).render(
         brief=brief,
         found=found,
@@ -74,9 +77,10 @@ def _render(name: str, brief: Brief, config: Config, **values: Any) -> str:
         issues=_grouped(brief.issues),
         resolved=_grouped(brief.resolved),
         quiet=not (brief.issues or found.new or found.due or found.waiting),
-        steps=[line for line in calm if line.kind == "step"],
+        steps=_grouped([line for line in calm if line.kind == "step" and line.name not in reported]),
         sheet=sorted((line for line in calm if line.kind != "step"), key=lambda line: line.level == "OK"),
-        trend=[*brief.trend, brief.status],
+        trend=trend,
+        nights=_nights(trend),
         queue=queue_note.path(config),
         age=lambda line: _age(line, brief.date),
         about=lambda entry: _about(entry, brief.date),
@@ -111,6 +115,15 @@ def _grouped(lines: list[Line]) -> list[Line]:
         group[0].model_copy(update={"name": ", ".join(line.name for line in group)})
         for group in groups.values()
     ]
+
+
+def _nights(trend: list[Status | None]) -> str:
+    told = len(trend) - trend.count(None)
+    return (
+        f"{trend.count('ALL_CLEAR')} of {told} nights all clear"
+        if told > 1
+        else "No earlier brief in two weeks"
+    )
 
 
 def _age(line: Line, today: dt.date) -> str:
