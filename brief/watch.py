@@ -5,9 +5,10 @@ import sqlite3
 import time
 from dataclasses import dataclass
 
-from core import clock, due
+from core import clock, due, traces
 from core.config import Config
 from core.fact import Fact, Level
+from core.steps import Step, night
 from core.wording import count
 
 DAY = 86400
@@ -38,12 +39,14 @@ def watch(db: sqlite3.Connection, config: Config, since: float = 0, *, with_brie
     steps: list[Fact] = []
     notes: list[Fact] = []
     briefs: list[Fact] = []
+    own = {step.name: step for step in night(config)}
     for standing in due.standings(db, config):
-        last = standing.last
+        last, step = standing.last, own.get(standing.name)
         if last and last.status == "running":
             until = min(until, last.started)
         if with_brief or standing.name != "brief":
-            steps.append(_standing(standing))
+            steps.append((step and _unrecorded(config, step, standing)) or _standing(standing))
+            notes += _gave_way(config, step, since) if step else []
         if last:
             found = _covered_failures(db, standing.name, last, since) + _noted(db, standing.name, last, since)
             (briefs if standing.name == "brief" else notes).extend(found)
@@ -73,6 +76,23 @@ def _standing(standing: due.Standing) -> Fact:
     return Fact(
         name, "INFO" if on_time else LEVELS[last.status], _ending(last.status, last.started, last.summary)
     )
+
+
+def _unrecorded(config: Config, step: Step, standing: due.Standing) -> Fact | None:
+    """By the records alone, a run on a full disk was killed or never started."""
+    moment = traces.left_at(config, step, "unrecorded")
+    if moment <= max(standing.due or 0, standing.last.started if standing.last else 0):
+        return None
+    text = f"Could not write to the database {_day(moment)}. Check free space and permissions."
+    return Fact(step.name, "FAIL", text)
+
+
+def _gave_way(config: Config, step: Step, since: float) -> list[Fact]:
+    moment = traces.left_at(config, step, "gave-way")
+    if moment < max(since, time.time() - DAY):
+        return []
+    text = f"A second run was started {_moment(moment)}, while one was going, and gave way."
+    return [Fact(f"{step.name}, twice", "INFO", text)]
 
 
 def _ending(status: str, started: float, summary: str) -> str:

@@ -67,7 +67,7 @@ def _run_missed(config: Config) -> list[Outcome]:
             budget = max(step.budget * share, min(step.budget, 2 * MINUTE))
             hurried = replace(step, budget=budget, patience=min(step.patience, PATIENCE))
             outcomes.append(run_step(config, hurried))
-            late[step.name] = turn
+            late[step.name] = max(turn, missed.get(step.name, 0))
     return outcomes
 
 
@@ -80,7 +80,8 @@ def _missed(config: Config) -> dict[str, float]:
     try:
         with opened(config) as db:
             standings = due.step_standings(db, config)
-            return {each.name: each.due or 0 for each in standings if each.missed or _is_unmailed(db, each)}
+            missed = {each.name: each.due or 0 for each in standings if each.missed or _is_unmailed(db, each)}
+            return _retries(config, standings) | missed
     except STATE_ERRORS:
         # Only the brief can tell of this, and its log shows whether it has today.
         turn = due.last_due(steps.named_step(config, "brief").schedule, time.time() - due.GRACE)
@@ -88,9 +89,21 @@ def _missed(config: Config) -> dict[str, float]:
         return {"brief": turn} if log.exists() and log.stat().st_mtime < turn else {}
 
 
+def _retries(config: Config, standings: list[due.Standing]) -> dict[str, float]:
+    """A weekly step that ended badly is due again each night, at its usual hour."""
+    retries = {}
+    for step, standing in zip(steps.night(config), standings, strict=True):
+        if standing.last and standing.last.status != "ok" and not due.is_nightly(step):
+            turn = due.last_due(" ".join([*step.schedule.split()[:2], "* * *"]), time.time() - due.GRACE)
+            if not due.has_run_since(standing.last, turn):
+                retries[step.name] = turn
+    return retries
+
+
 def _is_unmailed(db: sqlite3.Connection, standing: due.Standing) -> bool:
-    """A machine that has just woken often has no network yet."""
-    if standing.name != "brief" or not (standing.due and standing.last and standing.last.status == "held"):
+    """A machine that has just woken often has no network yet, and one that restarts kills what runs."""
+    last = standing.last
+    if standing.name != "brief" or not (standing.due and last and last.status in ("held", "killed")):
         return False
     tries = db.execute("SELECT id FROM runs WHERE step = 'brief' AND started >= ?", (standing.due,))
     return len(tries.fetchall()) < MAIL_TRIES

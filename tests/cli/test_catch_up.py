@@ -139,3 +139,12 @@ def test_a_night_by_hand_rests_a_weekly_lane_until_its_day(home, mornings):
 def test_a_second_night_is_held(home, mornings):
     with state.lock(home.state, "night"):
         assert home.cli("night").code == 75
+
+
+def test_a_weekly_lane_that_ended_badly_is_tried_again_each_night(home, mornings):
+    mornings.ran("lane opportunity-miner", "held")
+    assert ran(home, "--catch-up") == []
+    mornings.wait(hours=21)
+    mornings.night(without=["lane opportunity-miner"])
+    assert ran(home, "--catch-up") == ["lane opportunity-miner"]
+    assert ran(home, "--catch-up") == []
