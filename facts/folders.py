@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from facts.formats import READERS
+from facts.formats import READERS, UNREAD
 
 _SUFFIXES = tuple(READERS)
 # Hidden files and folders, and the lock files of Office.
@@ -149,6 +149,10 @@ class _Walk:
     def _add_file(self, entry: os.DirEntry[str], root: str, any_suffix: bool = False) -> None:
         # Apple Mail exports a folder, Name.mbox, that holds a file named mbox.
         wanted = any_suffix or entry.name.lower().endswith(_SUFFIXES) or entry.name == "mbox"
+        if not wanted and entry.name.lower().endswith(UNREAD):
+            self.passed_over.append(
+                (entry.path, "in a format that is not read (save it as .docx, .eml or text)")
+            )
         path: str | None = entry.path
         if entry.is_symlink() and (wanted or not os.path.isfile(entry)):  # noqa: PTH113
             path = self._target(entry.path, root)

@@ -15,3 +15,5 @@ READERS = {
     ".eml": "mail",
     ".mbox": "mail",
 }
+# Documents that a person would expect to be read, so they are told that these are not.
+UNREAD = (".doc", ".rtf", ".odt", ".pages", ".msg", ".emlx", ".epub", ".mht", ".mhtml")

@@ -13,6 +13,8 @@ MAX_LINES = 500_000
 
 # Whisper colours its output, and people save it with a redirect.
 _COLOUR_CODE = re.compile(rb"\x1b\[[\d;]{0,20}m")
+# A few bytes of anything are text in some encoding, but seldom without these.
+_NOT_TEXT = re.compile("[\x01-\x06\x0e-\x19\x1c-\x1f\x7f-\x9f\ufffd]")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+•◦▪●–#|]|\d{1,3}[.)])\s|\s*[A-Z][\w .'’-]{0,30}:\s")
 
 _TURN_HEADER = re.compile(r"[A-Z][\w .'’-]{0,40} \d\d?:\d\d(?::\d\d)?")
@@ -34,7 +36,7 @@ def text_of(data: bytes) -> str:
     if len(data) > MAX_TEXT_BYTES:
         raise too_much_text()
     text = decode(_COLOUR_CODE.sub(b"", data))
-    if text is None:
+    if text is None or len(_NOT_TEXT.findall(text, 0, 1000)) > len(text[:1000]) / 20:
         raise UnreadableSource("is binary, not text. Export it as text, or move it out of the sources.")
     return text.replace("\0", "")
 

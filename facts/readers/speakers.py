@@ -38,7 +38,7 @@ _FIELDS = frozenset(
     description details done due duration edit email error example facilitator feedback fix fixme follow-up
     followup from fyi goal goals idea ideas impact important info issue issues item items key learning
     lesson lessons link links location meeting minutes name nb next note notes objective option outcome
-    overview owner owners participants password people phone place plan point points present pricing
+    overview owner owners participants password people phone photo photograph place plan point points present pricing
     priority problem progress project proposal pros ps purpose question questions re reason recap recorded
     recording reference reminder request resolution resolved result results risk risks scope secret sent
     solution source speakers status step steps subject summary tag tags takeaway takeaways task tasks the
@@ -94,6 +94,8 @@ def attribute(rows: list[str], first_number: int = 1) -> tuple[Kind, list[Line]]
     labels, is_dialogue = ({}, True) if headers else _labels(rows)
     lines = []
     speaker = place = latest_time = ""
+    # Rows that make no line of their own. They join the next one's label, so that a quote may run over them.
+    above = ""
     # A name on a row of its own covers whole paragraphs; one before the text, only its own.
     covers_paragraphs = False
     for index, row in enumerate(rows):
@@ -112,17 +114,20 @@ def attribute(rows: list[str], first_number: int = 1) -> tuple[Kind, list[Line]]
             and "-" not in row
         ):
             place = latest_time = clock(row)
+            above += f"{row}\n"
             continue
         if label:
             speaker, place, length = label.name, label.time or latest_time, label.length
             covers_paragraphs = length == len(row)
             if covers_paragraphs:
+                above += f"{row}\n"
                 continue
         elif not is_dialogue or row[0] == "#" or (not covers_paragraphs and _is_field(row)):
             speaker = place = ""
         if not label and (stamp := _STAMP_ALONE.match(row)):
             place, length = clock(stamp[0]), stamp.end()
-        lines.append(Line(first_number + index, row[length:], speaker, row[:length], place))
+        lines.append(Line(first_number + index, row[length:], speaker, above + row[:length], place))
+        above = ""
     timed = sum(1 for line in lines if line.place)
     return "transcript" if is_dialogue or timed * 2 > len(lines) else "note", lines
 

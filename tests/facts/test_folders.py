@@ -105,3 +105,10 @@ def test_a_root_that_is_a_link_is_followed(root, tmp_path):
     (tmp_path / "link").symlink_to(root / "sub")
 
     assert names(list_files([tmp_path / "link"])) == ["g.txt", "h.md"]
+
+
+def test_a_document_that_cannot_be_read_is_named(tmp_path):
+    for name in ("Minutes.DOC", "photo.jpg"):
+        (tmp_path / name).touch()
+
+    assert [Path(path).name for path, _ in list_files([tmp_path]).passed_over] == ["Minutes.DOC"]

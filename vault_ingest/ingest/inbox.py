@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core import state
-from core.run import Run, log
+from core.run import Run
+from core.wording import count, one_line
 from facts.folders import File, list_files
 
 
@@ -22,8 +23,10 @@ def waiting_files(run: Run, inbox: Path) -> list[Waiting]:
     listing = list_files([inbox], skip=[run.config.home])
     for failure in listing.failures:
         run.fail(f"The inbox cannot be read in full. {failure}")
-    for path, why in listing.passed_over:
-        log.info("passed over %s: %s", path, why)
+    if listing.passed_over:
+        (path, why), *others = listing.passed_over
+        more = f" So were {count(len(others), 'other file')}." if others else ""
+        run.note("ingest passed over", "INFO", f"{one_line(Path(path).name)} was passed over: {why}.{more}")
     files = {os.fsencode(file.path): file for file in listing.files}
     select = "SELECT id, path, signature, state, failures, tried FROM ingest_sources WHERE path IS NOT NULL"
     with state.transaction(run.db):
