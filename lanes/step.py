@@ -68,8 +68,8 @@ def lane(run: Run, paths: list[Path] | None = None) -> str:
         queue_note.sync(run)
     if not job.stored:
         return "Nothing new"
-    return f"{describe.tally(report.findings).capitalize()}. " + (
-        describe.coverage(report.coverage) if report.coverage else ""
+    return f"{describe.tally(report.findings).capitalize()}." + (
+        f" {describe.coverage(report.coverage)}" if report.coverage else ""
     )
 
 

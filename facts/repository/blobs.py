@@ -20,6 +20,10 @@ HUGE = 5_000_000
 
 def sizes(checkout: Checkout, objects: Collection[str]) -> dict[str, int]:
     """Return the size of each object that the repository has."""
+    if checkout.partial and objects:
+        # `cat-file` dies on an object that it may not fetch, and only this command never tries to.
+        options = ("--objects", "--no-walk", "--filter=tree:0", "--missing=allow-any", "--ignore-missing")
+        objects = checkout.git("rev-list", *options, "--stdin", lines=objects).decode().split()
     rows = checkout.git("cat-file", "--batch-check", lines=objects).decode().splitlines() if objects else []
     return {fields[0]: int(fields[2]) for row in rows if len(fields := row.split()) == 3}
 

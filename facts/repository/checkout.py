@@ -62,9 +62,10 @@ def find_repositories(roots: Iterable[Path]) -> tuple[list[Path], list[str]]:
     found: list[Path] = []
     failures: list[str] = []
     for root in roots:
-        matches = [] if os.path.lexists(root) else sorted(glob.glob(f"{root}/"))  # noqa: PTH207
+        matches = [] if os.path.lexists(root) else sorted(map(Path, glob.glob(f"{root}/")))  # noqa: PTH207
+        matches = [match for match in matches if not match.is_symlink()]
         failed_before = len(failures)
-        below = [path for top in matches or [root] for path in _below(Path(top).resolve(), DEPTH, failures)]
+        below = [path for top in matches or [root] for path in _below(top.resolve(), DEPTH, failures)]
         if not below and len(failures) == failed_before:
             around = next((folder for folder in root.parents if os.path.lexists(folder / ".git")), None)
             advice = f"Name the repository around it, {printable(around)}." if around else "Correct the path."

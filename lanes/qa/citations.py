@@ -39,7 +39,7 @@ def standing_findings(paper: Paper) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 class Citations:
-    """A cited file is only searched for the quote: nothing in it is shown, since a report can name any file."""
+    """A report can name any file, so a cited one is only searched: nothing in it is shown."""
 
     def __init__(self, vault: Path, repositories: list[Path]) -> None:
         self._vault = vault
@@ -154,7 +154,7 @@ class Citations:
 
 
 def _references(text: str) -> Iterator[tuple[str, int, bool]]:
-    """Yield each cited file, the line if one is given, and whether it is surely meant to be found from here."""
+    """Yield each cited file, the line if one is given, and whether it must be found from here."""
     plain = re.sub(r"`[^`]*`", "", text)
     for match in re.finditer(_LINK, plain):
         target = unquote((match[1] or match[2]).removeprefix("file://").partition("#")[0])

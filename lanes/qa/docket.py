@@ -1,6 +1,7 @@
 """Which reports are due for a verdict: each once, and never report-qa's own."""
 
 import os
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -9,8 +10,11 @@ from core.steps import lane_step
 from core.wording import count
 from core.wrapper import is_running
 from facts.folders import File, list_files
+from facts.ledger import READ, SKIPPED
 from facts.repository.checkout import printable
+from facts.repository.memory import SKIPPED_SECONDS
 from lanes.job import Job
+from lanes.reading import may_have_capable_worker
 
 
 class Judgement(NamedTuple):
@@ -23,8 +27,8 @@ class Judgement(NamedTuple):
     gist: str
     # The verdict from code's checks alone.
     checked: str
-    # Its claims wait for a worker.
-    owed: bool
+    # How far a worker has read its claims, as in the ledger.
+    depth: int
 
 
 class Due(NamedTuple):
@@ -53,10 +57,16 @@ def docket(job: Job) -> list[Due]:
             status = Path(data).stat()
             ours[data] = File(data, status.st_size, status.st_mtime_ns)
     known = {row[0]: Judgement(*row) for row in run.db.execute("SELECT * FROM judged_reports")}
+    capable = may_have_capable_worker(job)
     due = []
     for file in sorted([*files.values(), *ours.values()], key=lambda file: file.mtime_ns):
         earlier = known.get(printable(file.path))
-        if not earlier or earlier.owed or (earlier.size, earlier.mtime_ns) != (file.size, file.mtime_ns):
+        wanted = READ if capable and time.time() - file.mtime_ns / 1e9 < SKIPPED_SECONDS else SKIPPED
+        if (
+            not earlier
+            or earlier.depth < wanted
+            or (earlier.size, earlier.mtime_ns) != (file.size, file.mtime_ns)
+        ):
             due.append(Due(file, file.path in ours, earlier))
     where = f"{count(len(ours), 'finished report')} of this pipeline, {len(files):,} of other agents"
     job.fact("Reports", "OK", f"{where}; {len(due):,} new or changed")

@@ -10,6 +10,7 @@ from core.models.types import Case, ModelError
 from core.report import Evidence, Finding, Judged, ReportVerdict
 from core.state import transaction
 from core.wording import count, shorten
+from facts.ledger import READ, SKIPPED, UNREAD
 from facts.reports.faults import Fault, faults_in, gist, is_empty
 from facts.reports.reading import Paper, read_report
 from facts.repository.checkout import on_disk, printable
@@ -18,7 +19,6 @@ from lanes.job import Job, finding_id
 from lanes.qa.citations import Citations, standing_findings
 from lanes.qa.claims import Claim, claims_in, evidence_text, looks_wrong
 from lanes.qa.docket import Due, Judgement, docket
-from lanes.reading import may_have_capable_worker
 from review.words import content_words, words
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class Judging:
 
     def judge_all(self) -> None:
         job, run = self._job, self._job.run
-        due = sorted(docket(job), key=lambda each: bool(each.earlier and each.earlier.owed))
+        due = sorted(docket(job), key=lambda each: bool(each.earlier and each.earlier.depth != READ))
         owed = 0
         for start in range(0, len(due), REPORTS_AT_ONCE):
             if run.out_of_time():
@@ -65,7 +65,7 @@ class Judging:
             with job.storing() if any(case.news for case in cases) else transaction(run.db):
                 for case in cases:
                     self._store(case)
-            owed += sum(case.record.owed for case in cases)
+            owed += sum(case.record.depth == UNREAD for case in cases)
         if owed:
             reasons = [self._last_error, *run.router.why_not("worker", job.lane.name)]
             why = "; ".join(filter(None, reasons)) or "no worker is listed"
@@ -76,7 +76,7 @@ class Judging:
 
     def _examine(self, due: Due) -> _Case:
         path, earlier = Path(due.file.path), due.earlier
-        record = Judgement(printable(path), due.file.size, due.file.mtime_ns, "", "", "PASS", owed=False)
+        record = Judgement(printable(path), due.file.size, due.file.mtime_ns, "", "", "PASS", READ)
         case = _Case(due, path.stem if due.ours else printable(f"{path.parent.name}/{path.name}"), record)
         try:
             paper = case.paper = read_report(path)
@@ -92,12 +92,12 @@ class Judging:
         if paper.source.generated or _is_a_verdict(paper):
             case.news = False
         elif same:
-            case.record, case.news = record._replace(checked=same.checked), False
-            if same.owed:
-                self._doubt(case, paper, first=False)
+            case.record, case.news = record._replace(checked=same.checked, depth=same.depth), False
+            if same.depth != READ:
+                self._doubt(case, paper)
         else:
             self._check(case, paper, twins)
-            self._doubt(case, paper, first=True)
+            self._doubt(case, paper)
         self._opened.append(case.record)
         return case
 
@@ -129,40 +129,47 @@ class Judging:
         if faults:
             case.record = case.record._replace(checked="DOUBTFUL" if case.faults[0].doubtful else "FAIL")
 
-    def _doubt(self, case: _Case, paper: Paper, *, first: bool) -> None:
-        """Choose the claims for the reviewer. A small worker cannot tell which, so it is not asked."""
+    def _doubt(self, case: _Case, paper: Paper) -> None:
+        """Choose the claims for the reviewer: those that code doubts, and those that a worker does."""
         claims = [] if paper.broken else claims_in(paper)
         # Ours have been through the filter, which makes the same checks.
         suspect = [] if case.due.ours else [each for each in claims if looks_wrong(paper, each)][:FEW]
-        told = {index for fault in case.faults for index in fault.lines[:1] if len(fault.lines) > 1}
-        case.doubted = [(claim, None) for claim in suspect if first and claim.line not in told]
-        rest = [claim for claim in claims if claim not in suspect and claim.line not in told]
-        checked = len(claims) - len(rest)
-        for worker in self._job.run.router.live("worker", self._job.lane.name) if rest else ():
+        first = case.news
+        if first:
+            # A false "all clear" is a fault already.
+            told = {fault.lines[0] for fault in case.faults if len(fault.lines) > 1}
+            case.doubted = [(claim, None) for claim in suspect if claim.line not in told]
+        rest = [claim for claim in claims if claim not in suspect]
+        depth = self._ask(case, paper, rest) if rest else READ
+        if first or depth > case.record.depth:
+            case.record, case.news = case.record._replace(depth=depth), True
+        if claims:
+            case.remark = (
+                f"{len(claims if depth == READ else suspect)} of {count(len(claims), 'claim')} checked"
+            )
+            case.remark += "; the rest need a capable worker" if depth == SKIPPED else ""
+
+    def _ask(self, case: _Case, paper: Paper, claims: list[Claim]) -> int:
+        """Return how far the claims were read. A small worker answers by chance, so it is not asked."""
+        job = self._job
+        asked = [
+            Case(evidence_text(paper, claim), paper.source.lines[claim.line].text, job.lane.question)
+            for claim in claims
+        ]
+        depth = UNREAD
+        for worker in job.run.router.live("worker", job.lane.name):
             if not worker.capable:
-                if may_have_capable_worker(self._job) and self._job.run.router.why_not(
-                    "worker", self._job.lane.name
-                ):
-                    continue
-                rest = []
-                break
-            asked = [
-                Case(evidence_text(paper, each), paper.source.lines[each.line].text, self._job.lane.question)
-                for each in rest
-            ]
+                depth = SKIPPED
+                continue
             scores = worker.judge(asked)
             if errors := [score for score in scores if isinstance(score, ModelError)]:
                 self._last_error = "" if worker.down else str(errors[0])
                 continue
-            no = [isinstance(score, float) and score < 0.5 for score in scores]
-            case.doubted += [(claim, worker) for claim, doubted in zip(rest, no, strict=True) if doubted]
-            self._job.report.worker, checked, rest = worker.name, len(claims), []
-            break
-        case.record = case.record._replace(owed=bool(rest))
-        case.news |= not rest
-        if claims:
-            case.remark = f"{checked} of {count(len(claims), 'claim')} put to a model"
-            case.remark += "" if rest or checked == len(claims) else "; the rest need a capable worker"
+            for claim, score in zip(claims, scores, strict=True):
+                case.doubted += [(claim, worker)] if isinstance(score, float) and score < 0.5 else []
+            job.report.worker = worker.name
+            return READ
+        return depth
 
     def _store(self, case: _Case) -> None:
         job = self._job
@@ -171,6 +178,8 @@ class Judging:
             return
         findings = [self._of_fault(case, fault) for fault in case.faults[:MOST_FAULTS]]
         findings += [self._of_doubt(case, claim, worker) for claim, worker in case.doubted]
+        # A doubt with no evidence to show would be upheld whatever the truth.
+        findings = [each for each in findings if not each.disputes or each.evidence[1:]]
         for finding in findings:
             finding.id = finding_id(
                 case.record.path, finding.claim, [each.quote for each in finding.evidence]
@@ -187,7 +196,7 @@ class Judging:
             Judged(
                 name=case.name,
                 path=case.record.path,
-                checked="HELD" if case.record.owed and checked != "FAIL" else checked,
+                checked="HELD" if case.record.depth == UNREAD and checked != "FAIL" else checked,
                 findings=[finding.id for finding in findings],
                 remark="; ".join(str(each) for each in remarks if each),
             )
@@ -213,8 +222,8 @@ class Judging:
             claim=f"The report's own evidence does not support “{said.quote}”",
             evidence=[said, *quotes],
             disputes=True,
-            # Ours were judged with the lines around the quote, which the report does not hold.
-            tentative=case.due.ours,
+            # The reviewer sees too little: ours were first judged with the lines around each quote.
+            tentative=case.due.ours or len(quotes) < len(runs),
             made_by=sorted(worker.about.marks) if worker else [],
         )
 
@@ -238,7 +247,7 @@ def _is_a_verdict(paper: Paper) -> bool:
 
 
 def _as_written(paper: Paper) -> Paper:
-    """Blank all of one of our reports but the kept claims. Its status counts verdicts, and is no all-clear."""
+    """Blank all of one of our reports but the kept claims. Its status is a tally, and no all-clear."""
     kept = {
         f"{place}.claim" for place, finding in standing_findings(paper) if finding.get("origin") != "code"
     }

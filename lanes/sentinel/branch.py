@@ -59,9 +59,8 @@ class Branch:
             if word := signs.todo_in(rows[index]):
                 self._sight(source, index, TODOS, f"{name} has a new {word}.", tentative=True)
         if signs.is_code(edit):
-            self._new_tests.update(
-                test.name for test in signs.tests_in(rows) if test.index in set(edit.added)
-            )
+            fresh = set(edit.added)
+            self._new_tests.update(test.name for test in signs.tests_in(rows) if test.index in fresh)
             for index, test in signs.skips(edit, edit.added):
                 if index in added or self._is_newly_skipped(edit, test):
                     self._sight(source, index, "Skipped tests", _skipped(name, rows[index], test))

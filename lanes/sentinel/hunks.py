@@ -1,6 +1,7 @@
 """Has a worker read the changed hunks, the riskiest first. A hunk stays owed until one has."""
 
 import json
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
@@ -73,7 +74,7 @@ class _Reading:
             self._count(skipped)
             for hunk in skipped:
                 self._coverage.words_skipped += hunk.words
-            with self._job.storing():
+            with self._job.storing() if skipped else nullcontext():
                 for hunk in skipped:
                     self._memory.finish(hunk, SKIPPED)
         with run.progress(f"Reading with {worker.name}", len(hunks)) as advance:
