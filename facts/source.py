@@ -19,7 +19,7 @@ class Line:
     # Never blank. Secrets are already masked.
     text: str
     speaker: str = ""
-    # What stood before the text in the file ("[00:04] Dana: "), so that a quote may include it.
+    # What stood before the text in the file ("[00:04] Dana: ", or a row of its own), for a quote to include.
     label: str = ""
     # Where a person finds it when the number means nothing to them: "00:12:31", "page 3".
     place: str = ""

@@ -28,6 +28,11 @@ _ACTS = re.compile(
     r"|owes|owns|plans|agree[sd]|said|says"
     r"|asked|promised|offered|committed|decided|proposed|reported|and [A-Z])"
 )
+# Not "Jan" or "Mar", which are also people.
+_MONTHS = {
+    month[:3]: month
+    for month in ("february", "april", "august", "september", "october", "november", "december")
+}
 _NOBODY = {"everyone", "everybody", "somebody", "nobody", "people", "team", "users", "work", "no", "none"}
 
 
@@ -39,18 +44,28 @@ def unbacked(claim: str, evidence: str, *, date: dt.date | None = None, known: s
     backed_dates = dates_in(evidence, date) | {date}
     for mention in reversed(find_dates(claim, date)):
         said = claim[mention.start : mention.end]
-        if backed_dates.isdisjoint(mention.dates) and not set(words(said)) <= set(words(evidence)):
+        if backed_dates.isdisjoint(mention.dates) and not _is_spelt_out(said, evidence):
             return f"the date “{said}” is not in the evidence"
         claim = f"{claim[: mention.start]}then{claim[mention.end :]}"
     backed_numbers = _numbers_in(evidence) | {Decimal(day.year) for day in backed_dates}
     for match in _NUMBER.finditer(_in_digits(_SELDOM_COUNTS.sub("", claim))):
         if backed_numbers.isdisjoint(_values(match)):
             return f"the number {match[0]} is not in the evidence"
-    backed_words = {stem(word) for word in words(evidence)}
+    backed_words = {stem(word) for word in _in_full(evidence)}
     for name in names_in(claim):
-        if not {stem(word) for word in words(name)} <= backed_words:
+        if not {stem(word) for word in _in_full(name)} <= backed_words:
             return f"the name “{name}” is not in the evidence"
     return None
+
+
+def _is_spelt_out(date: str, evidence: str) -> bool:
+    """Whether the evidence has each part of a date, as when it gives the year in another sentence."""
+    return _in_full(date) <= _in_full(evidence)
+
+
+def _in_full(text: str) -> set[str]:
+    """Return the words, with "9th" as 9 and "Oct" as October."""
+    return {_MONTHS.get(word, re.sub(r"(?<=\d)(?:st|nd|rd|th)$", "", word)) for word in words(text)}
 
 
 def dates_in(text: str, date: dt.date) -> set[dt.date]:

@@ -32,15 +32,21 @@ def fold(text: str) -> str:
     return "".join(f"{token} " for token in _TOKEN.findall(re.sub("-{2,3}", "-", text)))
 
 
-def labelled(line: Line) -> str:
-    return (line.label or (line.speaker and f"{line.speaker}: ")) + line.text
+def labelled(line: Line, before: Line) -> str:
+    """Return a line as the file has it, with a name added if nothing else shows that the speaker changed."""
+    changed = line.speaker and line.speaker != before.speaker
+    return (line.label or (f"{line.speaker}: " if changed else "")) + line.text
 
 
 def cut(lines: Sequence[Line]) -> str:
     """Return lines, or pieces of them, as a quote. Later lines keep their labels, as in the file."""
     quote = _BULLET.sub("", lines[0].text.strip())
     for before, line in pairwise(lines):
-        quote += f" {line.text.strip()}" if line.number == before.number else f"\n{labelled(line).rstrip()}"
+        quote += (
+            f" {line.text.strip()}"
+            if line.number == before.number
+            else f"\n{labelled(line, before).rstrip()}"
+        )
     return quote
 
 
@@ -99,7 +105,8 @@ class Quotable:
 
     @cached_property
     def _as_written(self) -> _Text:
-        return self._text(labelled)
+        pairs = pairwise([Line(0, ""), *self.lines])
+        return _Text([fold(labelled(line, before)) for before, line in pairs])
 
     @cached_property
     def _by_name(self) -> _Text:

@@ -35,16 +35,16 @@ _FIELDS = frozenset(
     absent action actions agenda agreed also answer apologies approved assignee attachment attachments
     attendees attending author background bcc blocked blocker blockers budget bug call cause cc chair
     comment comments conclusion cons context cost created date day deadline decided decision decisions
-    description details done due duration edit email error example facilitator feedback fix fixme follow-up
-    followup from fyi goal goals idea ideas impact important info issue issues item items key learning
-    lesson lessons link links location meeting minutes name nb next note notes objective option outcome
-    overview owner owners participants password people phone photo photograph place plan point points present pricing
-    priority problem progress project proposal pros ps purpose question questions re reason recap recorded
-    recording reference reminder request resolution resolved result results risk risks scope secret sent
-    solution source speakers status step steps subject summary tag tags takeaway takeaways task tasks the
-    time timeline tip title to to-do todo today token tomorrow topic topics total transcript type update
-    updated updates url version warning what when where who why yesterday monday tuesday wednesday thursday
-    friday saturday sunday
+    description details done due duration edit email error example facilitator feedback fix fixme
+    follow-up followup from fyi goal goals idea ideas impact important info issue issues item items key
+    learning lesson lessons link links location meeting minutes name nb next note notes objective option
+    outcome overview owner owners participants password people phone photo photograph place plan point
+    points present pricing priority problem progress project proposal pros ps purpose question questions
+    re reason recap recorded recording reference reminder request resolution resolved result results risk
+    risks scope secret sent solution source speakers status step steps subject summary tag tags takeaway
+    takeaways task tasks the time timeline tip title to to-do todo today token tomorrow topic topics total
+    transcript type update updated updates url version warning what when where who why yesterday monday
+    tuesday wednesday thursday friday saturday sunday
     """.split()  # noqa: SIM905
 )
 _ROLES = frozenset(["manager", "lead", "owner", "chair", "facilitator", "room"])

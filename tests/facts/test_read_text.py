@@ -263,4 +263,4 @@ def test_each_line_is_the_row_of_its_number(read, text):
 
     for line in read(f"Start\n{text}").lines:
         assert line.text.strip()
-        assert line.label + line.text == rows[line.number - 1]
+        assert line.label.rpartition("\n")[2] + line.text == rows[line.number - 1]

@@ -97,6 +97,19 @@ def test_a_drop_says_why_and_shows_the_real_text(filtered, claim, quote, why, ne
     assert nearest in finding.reason
 
 
+@pytest.mark.parametrize("header", ["{}  0:{:02}\n", "{}:\n", "{}: "])
+def test_a_quote_may_run_over_a_speakers_name_as_the_file_has_it(filtered, header):
+    turns = [("Omar", "Who has the budget?"), ("Dana", f"I do.\n{BUDGET}."), ("Omar", "I am glad.")]
+    text = "\n\n".join(header.format(name, second) + said for second, (name, said) in enumerate(turns))
+    assert filtered("Dana will send the budget.", text, text=text).verdict == "PENDING"
+
+
+def test_a_dates_year_may_stand_apart(filtered):
+    text = "The plan for 2011 is set. The fair opens on Oct 9th."
+    assert filtered("The fair opens on October 9, 2011.", text, text=text).verdict == "PENDING"
+    assert filtered("The fair opens on October 8, 2011.", text, text=text).verdict == "DROP"
+
+
 @pytest.mark.parametrize("field", [{"owner": "Lukas"}, {"due": "2027-01-15"}])
 def test_owner_and_due_date_need_evidence_too(filtered, field):
     assert filtered("The budget will be sent.", BUDGET, **field).verdict == "DROP"
