@@ -35,7 +35,7 @@ _CODE = (
     r"|[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|\w+://.*"
 )
 _WORDS = r"[A-Za-z]+(?:[-_/'’ ]+[A-Za-z]+)*"
-_MEASURE = r"(?i)\d{1,3}[-+]?[a-z-]*|[\d.]+[-/:.][\d/:.-]+|(?:sha|md|base|aes|utf|argon|pbkdf)-?\d+[a-z-]*"
+_MEASURE = r"(?i)\d{1,3}[-+]?[a-z-]*|-?[\d.]+[-/:.][\d/:.-]+|(?:sha|md|base|aes|utf|argon|pbkdf)-?\d+[a-z-]*"
 
 
 def _is_real(match: re.Match[str]) -> bool:

@@ -32,7 +32,10 @@ _NO_FAILURE = (
     r"(?i)\b(?:0|no|zero|none|nothing|without|never)(?: \w+){0,3} (?:fail\w*|errors?|timed out|crashed)"
     r"|\b(?:fail\w*|errors?|critical)\W{1,6}(?:0|none|false|no|null)\b|\bexpected (?:failures?|errors?)"
 )
-_MENDED = r"(?i)\b(?:fixed|resolved|previously|before the|now pass|retr(?:y|ied)|recovered|yesterday|last (?:week|run))"
+_MENDED = (
+    r"(?i)\b(?:fixed|resolved|previously|before the|now pass"
+    r"|retr(?:y|ied)|recovered|yesterday|last (?:week|run))"
+)
 _THINKING = (
     r"</?(?:think|thinking|reasoning|scratchpad)>|<\|(?:channel|im_start|im_end|start|end|eot_id)\|>|\[/?THINK\]"
     r"|^(?:Okay|Ok|Alright|Hmm+|Wait),? (?:so,? )?(?:the user|let me|let's see|I need to|I should)\b"
@@ -98,9 +101,9 @@ def _cut_off(paper: Paper) -> Iterator[Fault]:
         for index in range(len(lines)):
             if re.search(r"(?:finish|done|stop)_reason: (?:length|max_tokens)", paper.text(index)):
                 yield Fault("is cut off: its model ran out of tokens", (index,))
-    elif last in paper.fenced:
+    elif paper.ends_in_code:
         yield Fault("is cut off inside a code block", (last,))
-    else:
+    elif last not in paper.fenced:
         text = lines[last].text
         before = lines[last - 1].text if last else ""
         half_a_row = text.startswith("|") and before.endswith("|") and not text.endswith("|")

@@ -17,7 +17,6 @@ from facts.readers.document import MAX_LINES, MAX_TEXT_BYTES, rows_of, text_of, 
 from facts.source import Line, Source, UnreadableSource
 
 MAX_NESTING = 50
-FENCE = re.compile(r"\s*(?:```|~~~)(?!.*```)")
 
 
 @dataclass(frozen=True)
@@ -27,6 +26,7 @@ class Paper:
     source: Source
     # The indexes of the lines in code blocks.
     fenced: frozenset[int] = frozenset()
+    ends_in_code: bool = False
     is_json: bool = False
     data: Any = None
     # Why its JSON does not parse.
@@ -59,30 +59,41 @@ def read_report(path: Path) -> Paper:
             return Paper(replace(source, lines=tuple(lines)), is_json=True, data=document)
     properties, _, body_starts, _ = frontmatter.split(text)
     generated = str(properties.get("generated_by")).startswith("nightlanes")
-    source = in_pieces(replace(source, lines=_text_lines(mask(text), body_starts), generated=generated))
-    fenced, inside = set(), False
-    for index, line in enumerate(source.lines):
-        inside ^= bool(FENCE.match(line.text))
-        if inside:
-            fenced.add(index)
-    return Paper(source, frozenset(fenced), broken=broken)
+    rows = rows_of(mask(text))
+    code, unclosed = _code_blocks(rows)
+    source = in_pieces(replace(source, lines=_text_lines(rows, body_starts, code), generated=generated))
+    fenced = frozenset(index for index, line in enumerate(source.lines) if line.number in code)
+    return Paper(source, fenced, unclosed, broken=broken)
 
 
-def _text_lines(text: str, body_starts: int) -> tuple[Line, ...]:
+def _code_blocks(rows: list[str]) -> tuple[set[int], bool]:
+    """Return the numbers of the rows in code blocks, and whether the last block is still open."""
+    numbers, opened = set(), ""
+    for number, row in enumerate(rows, 1):
+        fence = re.fullmatch(r"\s*(?:[-*] |\d+\. )?(`{3,}+|~{3,}+)([^`]*)", row)
+        if fence or opened:
+            numbers.add(number)
+        if fence and not opened:
+            opened = fence[1]
+        elif fence and fence[1].startswith(opened) and not fence[2].strip():
+            opened = ""
+    return numbers, bool(opened)
+
+
+def _text_lines(rows: list[str], body_starts: int, code: set[int]) -> tuple[Line, ...]:
     lines: list[Line] = []
-    previous, fenced = "", False
-    for number, row in enumerate(rows_of(text), 1):
-        fenced ^= bool(FENCE.match(row))
+    previous = ""
+    for number, row in enumerate(rows, 1):
         quoted = previous.lstrip().startswith(">") and row.lstrip().startswith(">")
         words = row.lstrip("> \t") if quoted else row.strip()
-        may_wrap = previous.strip() and words and not fenced and not previous.startswith(("#", "|", "```"))
+        may_wrap = previous.strip() and words and number not in code and not previous.startswith(("#", "|"))
         if number < body_starts:
             lines += [Line(number, row, place="properties")] if row.strip("- ") else []
         elif may_wrap and lines and len(lines[-1].text) < 5000 and len(unwrap([previous, words])) == 1:
             lines[-1] = replace(lines[-1], text=f"{lines[-1].text} {words}")
         elif row.strip():
             lines.append(Line(number, row.rstrip()))
-        previous = row if number >= body_starts else ""
+        previous = row if number >= body_starts and number not in code else ""
     return tuple(lines)
 
 

@@ -19,6 +19,8 @@ class Hazard(NamedTuple):
     # What such a line does, and why that matters.
     does: str
     why: str
+    # Whether it is a shell command, which a config file can hold too.
+    shell: bool = False
 
 
 _SQL = r"(?:SELECT\b.{1,200}\bFROM|INSERT INTO|UPDATE \w+ SET|DELETE FROM)\b"
@@ -51,7 +53,7 @@ HAZARDS = (
     ),
     Hazard(
         7,
-        r"\b(?:pickle|marshal)\.loads?\(|\byaml\.(?:unsafe_load\(|load\((?!.*Safe))|\bunserialize\(\$",
+        r"\b(?:pickle|marshal)\.loads?\(|\byaml\.(?:unsafe_load\(|load\((?:[^,\n]*\)|.*=yaml\.(?:Unsafe)?Loader))|\bunserialize\(\$",
         "loads data in an unsafe format",
         "such data can run code",
     ),
@@ -60,12 +62,14 @@ HAZARDS = (
         r"\brm -(?:rf|fr) \"?\$\{?\w+\}?\"?/",
         "removes files under a variable path",
         "an empty variable makes that the root folder",
+        shell=True,
     ),
     Hazard(
         6,
         r"\b(?:curl|wget) [^|]{1,200}\| ?(?:sudo )?(?:ba)?sh\b",
         "pipes a download into a shell",
         "the server decides what runs",
+        shell=True,
     ),
     Hazard(
         6,
@@ -84,6 +88,7 @@ HAZARDS = (
         r"\bchmod (?:-R )?0?777\b|\bchmod\(.{0,100}0o?777",
         "gives everyone all permissions",
         "any user can change the file",
+        shell=True,
     ),
     Hazard(
         4,
@@ -101,8 +106,9 @@ def hazard_at(source: Source, index: int) -> Hazard | None:
     following = "".join(line.text for line in source.lines[index + 1 : index + 2])
     if len(row) > 400 or row.lstrip().startswith(("#", "//", "*", "--")):
         return None
+    is_config = source.title.endswith((".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf"))
     for hazard in HAZARDS:
-        match = re.search(hazard.pattern, f"{row}\n{following[:400]}")
+        match = (hazard.shell or not is_config) and re.search(hazard.pattern, f"{row}\n{following[:400]}")
         if match and match.start() < len(row):
             opening = row[: match.start()]
             quoted = opening.count('"') % 2 or opening.count("'") % 2 or " # " in opening

@@ -100,7 +100,11 @@ def _in_text(paper: Paper) -> Iterator[Claim]:
     body = [
         i for i, line in enumerate(lines) if line.place != "properties" and not re.match("#+ ", line.text)
     ]
-    quoted = {i for i in body if re.match(r"(?i)\s*>|\W*(?:evidence|quote)\W", paper.text(i))}
+    quoted = {
+        i
+        for i in body
+        if i not in paper.fenced and re.match(r"(?i)\s*>|\W*(?:evidence|quote)\W", paper.text(i))
+    }
     concluding = {
         index
         for index in body

@@ -1,5 +1,6 @@
 """What a commit leaves in history for good, even if the next one takes it out: secrets and huge files."""
 
+import re
 from collections.abc import Iterator
 
 from core import clock, secrets
@@ -21,6 +22,8 @@ BY_CONTEXT = (
     "authorization header",
     "JSON web token",
 )
+# A regular expression or a template that describes a secret.
+_PATTERN = r"\(\?|\\[wsdS]|\[\^|\w-\w\]|\{\w*\}"
 
 
 def search_commits(
@@ -61,17 +64,14 @@ def _secrets(checkout: Checkout, edit: Edit) -> Iterator[Sighting]:
     is_sample = signs.is_test(name) or not signs.is_ours(name)
     for leak in leaks:
         line = only_line(source, leak.index + 1)
-        doubtful = is_sample and leak.kind in BY_CONTEXT
-        yield Sighting(
-            digest(checkout.common, name, line.lines[0].text.strip(), _tag(leak.value)),
-            "Possible secrets in tests and vendored code" if doubtful else "Secrets",
-            f"a secret ({leak.kind}) was committed in {name}.",
-            f"commit {commit.id[:8]}"
-            + ("" if doubtful else "; revoke it, since deleting it leaves it in history"),
-            doubtful,
-            line,
-            commit.id,
-        )
+        key = digest(checkout.common, name, line.lines[0].text.strip(), _tag(leak.value))
+        if leak.kind in BY_CONTEXT and (is_sample or re.search(_PATTERN, leak.value)):
+            claim = "tests, vendored code or patterns have new text that looks like a password."
+            yield Sighting(key, "Possible secrets", claim, None, True, line, commit.id)
+        else:
+            claim = f"a secret ({leak.kind}) was committed in {name}."
+            advice = f"commit {commit.id[:8]}; revoke it, since deleting it leaves it in history"
+            yield Sighting(key, "Secrets", claim, advice, False, line, commit.id)
 
 
 def _in_message(checkout: Checkout, commit: Commit) -> Iterator[Sighting]:

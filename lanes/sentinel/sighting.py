@@ -1,5 +1,6 @@
 """Something that code found in a repository, and how it is told once."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
@@ -17,7 +18,7 @@ from lanes.job import Job
 TODOS = "New TODO and FIXME"
 # Of one kind in one repository. An import brings hundreds, and a short list gets read.
 MOST_QUEUED = 10
-MOST_QUOTES = 5
+MOST_QUOTES = 20
 QUOTE_CHARACTERS = 300
 
 
@@ -38,10 +39,10 @@ def only_line(source: Source, number: int) -> Source:
     """Return the source without its other lines. Of a long line, the words around a secret are kept."""
     line = source.lines[bisect_left(source.lines, number, key=lambda line: line.number)]
     if len(line.text) > QUOTE_CHARACTERS:
-        at = max(line.text.find(MASK), 0)
-        start = at if at > QUOTE_CHARACTERS // 2 else 0
-        text = line.text[start : start + QUOTE_CHARACTERS]
-        line = replace(line, text=MASK if start else text.rsplit(" ", 1)[0])
+        start = max(line.text.find(MASK) - QUOTE_CHARACTERS // 3, 0)
+        # Cut between words, so that the quote can be found again.
+        words = re.split(r'(?<=[\s;(){}"=])', line.text[start : start + QUOTE_CHARACTERS])
+        line = replace(line, text="".join(words[bool(start) : -1] or words))
     return replace(source, lines=(line,))
 
 
@@ -63,6 +64,13 @@ def tell(job: Job, checkout: Checkout, sightings: Sequence[Sighting]) -> None:
     queued: Counter[str] = Counter()
     for claim, same in by_claim.items():
         first = same[0]
+        # One line can hold several secrets.
+        same = list(
+            {
+                (each.commit, each.line and each.line.title, each.line and each.line.lines): each
+                for each in same
+            }.values()
+        )
         queued[first.group] += not first.tentative
         details = [count(len(same), "place") if len(same) > MOST_QUOTES else None, first.detail]
         finding = Finding(

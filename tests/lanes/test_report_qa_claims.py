@@ -9,7 +9,7 @@ from tests.support.repositories import findings
 from tests.support.server import last_message
 
 CLAIM = "The new cache halved the load on the database."
-REPORT = f"# Cache\n\nThe cache was installed on Monday.\nDatabase load was not measured.\n\n## Summary\n\n{CLAIM}\n"
+REPORT = f"The cache was installed on Monday.\nDatabase load was not measured.\n\n## Summary\n\n{CLAIM}\n"
 
 
 @pytest.fixture
