@@ -68,9 +68,10 @@ def save(db: sqlite3.Connection, stored: Stored, changed: Sequence[Finding] | No
             ),
         )
         for kind in PARTS:
+            first = 0 if again and kind == "findings" else stored.saved[kind]
             rows = [
                 (stored.id, kind, position, part.model_dump_json())
-                for position, part in enumerate(getattr(report, kind))
+                for position, part in enumerate(getattr(report, kind)[first:], first)
                 if position >= stored.saved[kind] or id(part) in again
             ]
             db.executemany("REPLACE INTO report_parts VALUES (?, ?, ?, ?)", rows)

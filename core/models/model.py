@@ -76,9 +76,8 @@ class Model:
                 check(index, answer)
             return answer
 
-        schema = schema_of(shape)
         return self._converse(
-            [Request(_messages(p), p.max_tokens, p.schema or schema) for p in prompts], read
+            [Request(_messages(p), p.max_tokens, p.schema or schema_of(shape)) for p in prompts], read
         )
 
     def judge(self, cases: Sequence[Case]) -> list[float | ModelError]:
