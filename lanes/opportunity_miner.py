@@ -23,6 +23,8 @@ from review.filter import SOURCE_GONE
 
 KINDS: tuple[Kind, ...] = ("chore", "request", "pain")
 MOST_QUOTES = 4
+# Further themes stay due, and are reported by the next run that has something to read.
+MOST_REPORTED = 50
 MOST_KNOWN_LISTED = 10
 
 
@@ -86,17 +88,22 @@ def _report_themes(job: Job) -> None:
         if len(sources := one_a_source(present)) > 1:
             recurring[theme] = sources
     raised = {mention.theme for mention in new}
-    findings, known = {}, []
+    findings: dict[int, Finding] = {}
+    due, known = 0, []
     for theme, sources in sorted(recurring.items(), key=lambda item: _counts(item[1]), reverse=True):
         before = told.get(theme, Told())
         # A known theme is news again only once it has doubled.
         if len(sources) > before.tried and len(sources) >= 2 * before.known:
-            if finding := _finding(job, themes, whereabouts, sources, before.known):
+            due += 1
+            room = len(findings) < MOST_REPORTED
+            if room and (finding := _finding(job, themes, whereabouts, sources, before.known)):
                 findings[theme] = finding
         elif before.known and theme in raised:
             known.append(f"{shorten(sources[0].claim, 160)} Now {_counted(sources)}.")
     job.fact("Mentions", "OK", f"{len(new):,} new, {len(mentions):,} in all")
-    job.fact("Themes", "OK", f"{len(recurring):,} in two or more sources, {len(findings):,} new or doubled")
+    job.fact("Themes", "OK", f"{len(recurring):,} in two or more sources, {due:,} new or doubled")
+    if due > len(findings):
+        job.fact("Waiting", "INFO", f"{count(due - len(findings), 'theme')} left for a later report")
     for text in known[:MOST_KNOWN_LISTED]:
         job.fact("Known, and raised again", "INFO", text)
     with job.storing():

@@ -7,6 +7,7 @@ lanes:
   codebase-sentinel: {sources: [shop]}
   opportunity-miner: {sources: [Meetings]}
   knowledge-distiller: {sources: [Meetings]}
+  risks: {sources: [Meetings], find: Risks to a deadline, question: "Did someone raise this risk?"}
   report-qa: {sources: [Agents]}
 ingest: {inbox: Inbox}
 bookmarks: {sources: [bookmarks.html]}
