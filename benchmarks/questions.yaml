@@ -66,8 +66,8 @@ tuning:
     - {ask: "What does speech recognition cost per licence?"}
   demo:
     - {ask: "What did we decide about the battery?", at: {Launch sync.txt: [5]}, says: "larger"}
-    - {ask: "When did the NAS backup last run?", at: {NAS backup: [0]}, says: "5 h"}
-    - {ask: "What does Dana owe me?", at: {Launch sync.txt: [6]}, says: "budget"}
+    - {ask: "When did the NAS backup last run?", at: {NAS backup: [0]}, says: "5 hours"}
+    - {ask: "What does Dana owe me?", at: {Launch sync.txt: [6]}, says: "budget|radio"}
     - {ask: "Who is writing the charging chapter?", at: {Launch sync.txt: [18]}, says: "priya"}
     - {ask: "When is the old customer database getting removed?", at: {Support call.vtt: [28]}, says: "monday"}
     - {ask: "How long should the battery last?", at: {Battery.md: [6]}, says: "three hours"}

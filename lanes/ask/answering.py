@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from core import clock
-from core.models.types import ModelUnavailable
+from core.models.types import ModelUnavailable, Prompt
 from core.report import Finding, Report, ReportSource
 from core.run import Run, log
 from facts.owners import ownership
 from facts.passages import Passage
 from facts.retrieval import Hit
 from lanes.ask.fitting import Fitted, fit
+from lanes.ask.options import options_in
 from lanes.ask.prompts import EXAMPLE_SENTENCES, Answer, prompt_for
 from lanes.ask.question import Question
 from lanes.ask.result import Result, Sentence, evidence_for, quote_of
@@ -50,10 +51,14 @@ def answer(run: Run, question: Question, hits: list[Hit], items: list[Item], res
         log.info("%s: %s %s", finding.verdict, finding.claim, finding.reason)
         if finding.verdict == "HELD":
             result.unfinished = result.unfinished or finding.reason
-        elif finding.verdict == "KEEP" and all(
-            overlap(fitted.text, s.text) < REPEAT for s in result.sentences
+        elif finding.verdict == "KEEP" and not any(
+            _repeats(fitted.text, each.text) for each in result.sentences
         ):
             result.sentences.append(Sentence(fitted.text, quote_of(fitted.passage), fitted.claim))
+
+
+def _repeats(text: str, other: str) -> bool:
+    return text == other or max(overlap(text, other), overlap(other, text)) >= REPEAT
 
 
 def _proposals(
@@ -61,8 +66,8 @@ def _proposals(
 ) -> Iterator[tuple[Fitted, list[str]]]:
     """Yield each answer that fits, with the marks of its worker. The next worker takes what one left."""
     for worker in run.router.live("worker"):
-        hits = [hit for hit in hits if worker.capable or hit.coverage >= LEAST_COVERAGE]
-        replies = worker.ask([prompt_for(question, hit.passage) for hit in hits], Answer)
+        hits, prompts = _prompts(question, hits, capable=worker.capable)
+        replies = worker.ask(prompts, Answer)
         for hit, reply in zip(hits, replies, strict=True):
             log.info("%s: %s", worker.name, reply)
             if isinstance(reply, Answer):
@@ -76,6 +81,17 @@ def _proposals(
     result.unfinished = (
         f"No worker is available ({'; '.join(run.router.why_not('worker')) or 'none is listed'})"
     )
+
+
+def _prompts(question: Question, hits: list[Hit], *, capable: bool) -> tuple[list[Hit], list[Prompt]]:
+    """Return the passages that are worth asking about, and a prompt for each."""
+    asked, prompts = [], []
+    for hit in hits:
+        options = None if capable else options_in(question, hit.passage)
+        if capable or (options and hit.coverage >= LEAST_COVERAGE):
+            asked.append(hit)
+            prompts.append(prompt_for(question, hit.passage, options))
+    return asked, prompts
 
 
 def _is_owed(run: Run, question: Question, passage: Passage, items: list[Item]) -> bool:

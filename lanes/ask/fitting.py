@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass, replace
 
+from facts.index import is_heading
 from facts.passages import Passage, without_fillers
 from facts.source import Line
-from lanes.ask.prompts import NOTHING
 from lanes.ask.question import Question
 from lanes.ask.statement import statement
 from lanes.pointing import widen
@@ -15,6 +15,7 @@ from review.words import content_words, overlap
 # How much of an answer's wording has to be the passage's.
 FROM_THE_PASSAGE = 0.75
 LONGEST_NAME = 4
+NOTHING = "none"
 
 # A sentence that wonders settles nothing. A request does state what is wanted, and by when.
 _WONDERS = re.compile(
@@ -34,32 +35,50 @@ class Fitted:
 
 
 def fit(question: Question, passage: Passage, answer: str, me: str) -> Fitted | None:
-    answer = without_fillers(re.sub(r"\[\[|\]\]|\*\*", "", answer)).strip(' .,"“”')
+    answer = plain(answer).strip(' .,"“”')
     if _NO_ANSWER.fullmatch(answer):
         return None
     if question.kind == "yes-no":
-        at = passage.new[0]
+        answer = answer.lower().partition(",")[0]
+        if answer not in ("yes", "no"):
+            return None
+        at = min(eligible(question, passage), key=lambda at: abs(at - passage.new[0]), default=-1)
     else:
         answer = answer if question.is_open else _without_the_question(question, answer)
         if (found := _sentence_with(question, passage, answer)) is None:
             return None
         at = found
-    line = passage.source.lines[at]
-    if _WONDERS.search(line.text) or not _speaks_to(question, passage, at):
+    if at not in eligible(question, passage):
         return None
+    line = passage.source.lines[at]
     if question.is_open:
         claim = f"{answer}."
-        fits = question.is_about(f"{claim} {passage.source.title}") and _has_form(
+        fits = question.is_about(f"{claim} {passage.source.title}") and has_form(
             question, line.label + line.text
         )
     else:
         claim = statement(question, answer, me)
-        fits = question.kind == "yes-no" or _fills_the_gap(question, answer, line)
+        fits = question.kind == "yes-no" or _fills_the_gap(question, answer)
     if not fits:
         return None
-    text = f"because {answer}" if question.kind == "reason" and not _has_form(question, answer) else answer
+    text = f"because {answer}" if question.kind == "reason" and not has_form(question, answer) else answer
     cited = replace(passage, span=widen(passage.source, at, claim), new=(at,))
     return Fitted(f"{text[0].upper()}{text[1:]}.", claim, cited)
+
+
+def plain(text: str) -> str:
+    return without_fillers(re.sub(r"\[\[|\]\]|\*\*", "", text))
+
+
+def eligible(question: Question, passage: Passage) -> list[int]:
+    """Return the sentences that an answer may come from."""
+    lines = passage.source.lines
+    return [
+        at
+        for at in passage.span
+        if not (_WONDERS.search(lines[at].text) or is_heading(lines[at]))
+        and _speaks_to(question, passage, at)
+    ]
 
 
 def _new_words(question: Question, text: str) -> set[str]:
@@ -78,7 +97,7 @@ def _without_the_question(question: Question, answer: str) -> str:
         return answer
     best = max(
         map(" ".join, stretches),
-        key=lambda text: (_has_form(question, text), len(_new_words(question, text))),
+        key=lambda text: (has_form(question, text), len(_new_words(question, text))),
     )
     return re.sub(r"^(?:is|are|was|were) |[ ,]+(?:the|an?|in|to|for|of|and|is|will)$", "", best).strip(" ,.")
 
@@ -102,17 +121,26 @@ def _speaks_to(question: Question, passage: Passage, at: int) -> bool:
     said = spoken_by(lines[at])
     if passage.source.kind == "note":
         said += f" {passage.source.title}"
-    if at and not lines[at - 1].text.rstrip().endswith((".", "!")):
+    if at and _leads_on(question, lines[at - 1], lines[at]):
         said += f" {lines[at - 1].text}"
     stems = content_words(said)
     return not question.terms or any(term.found_in(stems) for term in question.terms)
 
 
-def _has_form(question: Question, text: str) -> bool:
+def _leads_on(question: Question, before: Line, line: Line) -> bool:
+    if before.text.rstrip().endswith("?"):
+        # The reply to "could you take the stand?" does not say when the stand is.
+        return question.kind == "yes-no" or bool(
+            re.search(r"(?i)\b(?:wh(?:at|ich|o|en|ere|y)|how)\b", before.text)
+        )
+    return before.speaker == line.speaker and not before.text.rstrip().endswith((".", "!"))
+
+
+def has_form(question: Question, text: str) -> bool:
     return not question.form or bool(question.form.search(text.replace("’", "'")))
 
 
-def _fills_the_gap(question: Question, answer: str, line: Line) -> bool:
+def _fills_the_gap(question: Question, answer: str) -> bool:
     if question.kind == "person":
         return len(content_words(answer)) <= LONGEST_NAME
-    return question.kind not in ("time", "amount") or _has_form(question, answer)
+    return question.kind not in ("time", "amount") or has_form(question, answer)

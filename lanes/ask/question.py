@@ -89,7 +89,7 @@ class Question:
 
 def read_question(asked: str) -> Question:
     text = _spelt_out(re.sub(_POLITE, "", " ".join(asked.replace("’", "'").split()).rstrip("?!. ")))
-    kind = next((kind for kind, cue in _KINDS.items() if re.search(cue, text, re.IGNORECASE)), "topic")
+    kind: Kind = next((kind for kind, cue in _KINDS.items() if re.search(cue, text, re.IGNORECASE)), "topic")
     subject = re.sub(_FRAME, " ", text)
     if kind == "tasks":
         subject = re.sub(_OWING, " ", subject)

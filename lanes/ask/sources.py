@@ -31,7 +31,7 @@ def refreshed_index(run: Run, remarks: list[str]) -> Index:
 
 def _listing(config: Config) -> Listing:
     roots = [config.vault, *([config.ingest.inbox] if config.ingest else [])]
-    failures = []
+    failures: list[str] = []
     for name, lane in config.lanes.items():
         for source in lane.sources:
             if name == "codebase-sentinel" and os.path.lexists(source / ".git"):

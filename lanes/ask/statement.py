@@ -23,7 +23,7 @@ _STATES = (
 _VERBS = {"be", "have", "need", "cost", "last", "sell", "weigh", "live", "fall", "happen", "end", "choose"}
 # Words after "what" or "how" that only say which sort of answer is wanted.
 _SORTS = r"(?i)\b(?:much|many|long|far|often|(?:kind|type|sort)s? of|share|time|days?|date|price)\b"
-_JOINS = (
+JOINS = (
     r"(?i)(?:on|in|at|by|before|after|until|from|to|for|with|every|next|last|this|tomorrow|today|yesterday)\b"
 )
 
@@ -45,7 +45,12 @@ def _filled(question: Question, match: re.Match[str], answer: str) -> str:
     head = re.sub(_SORTS, "", match["head"] or "").strip()
     if not aux:
         after = re.sub(rf"^{_SORTS[4:]}", "", match["rest"]).split()
-        return " ".join([answer, *(after[1:] if after and _has(answer, after[0]) else after)])
+        return " ".join(
+            [
+                answer,
+                *(after[1:] if after and question.kind != "person" and _has(answer, after[0]) else after),
+            ]
+        )
     phrase = answer if _has(answer, head) else f"{answer} {head}"
     if question.kind in ("person", "thing", "amount") and _lacks_a_subject(aux, rest):
         return f"{phrase} {aux} {' '.join(rest)}"
@@ -56,7 +61,7 @@ def _filled(question: Question, match: re.Match[str], answer: str) -> str:
         return f"{clause} because {re.sub(r'(?i)^because ', '', answer)}"
     if match["lead"] or word_classes().get(clause.split()[-1]) in ("i", "T"):
         return f"{clause} {match['lead'] or ''} {phrase}"
-    joined = question.kind not in ("time", "place") or re.match(_JOINS, answer)
+    joined = question.kind not in ("time", "place") or re.match(JOINS, answer)
     return f"{clause} {'' if joined else 'on' if question.kind == 'time' else 'in'} {phrase}"
 
 
