@@ -1,6 +1,7 @@
 """Has a worker answer from each passage, and keeps what fits the question and passes the gate."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from core import clock
 from core.models.types import ModelUnavailable, Prompt
@@ -9,6 +10,7 @@ from core.run import Run, log
 from facts.owners import ownership
 from facts.passages import Passage
 from facts.retrieval import Hit
+from facts.source import Source
 from lanes.ask.fitting import Fitted, fit
 from lanes.ask.options import options_in
 from lanes.ask.prompts import EXAMPLE_SENTENCES, Answer, prompt_for
@@ -34,12 +36,14 @@ def answer(run: Run, question: Question, hits: list[Hit], items: list[Item], res
         question=f"Does the evidence give this as the answer to “{question.text}?”",
         examples=EXAMPLE_SENTENCES,
     )
+    if question.kind == "tasks":
+        hits = _promises(run, question, hits, items)
+    if not hits:
+        return
     proposed: list[Fitted] = []
     reserved = max(run.seconds_left(), 0) * (1 - WORKERS_SHARE)
     run.deadline -= reserved
     for fitted, marks in _proposals(run, question, hits, result):
-        if question.kind == "tasks" and not _is_owed(run, question, fitted.passage, items):
-            continue
         proposed.append(fitted)
         source = fitted.passage.source
         report.sources.append(ReportSource(id=len(proposed), path=str(source.path), sha256=source.sha256))
@@ -94,13 +98,22 @@ def _prompts(question: Question, hits: list[Hit], *, capable: bool) -> tuple[lis
     return asked, prompts
 
 
-def _is_owed(run: Run, question: Question, passage: Passage, items: list[Item]) -> bool:
-    """For a promise that no lane has read yet. One that the queue knows is the queue's to tell of."""
-    source, line = passage.source, passage.source.lines[passage.new[0]]
+def _promises(run: Run, question: Question, hits: list[Hit], items: list[Item]) -> list[Hit]:
+    """Narrow the passages to the promises that are asked about, and that the queue has not heard of."""
+    return [
+        replace(hit, passage=Passage(hit.passage.source, range(at, at + 1), (at,)))
+        for hit in hits
+        for at in hit.passage.span
+        if _is_owed(run, question, hit.passage.source, at, items)
+    ][: len(hits)]
+
+
+def _is_owed(run: Run, question: Question, source: Source, at: int, items: list[Item]) -> bool:
+    line = source.lines[at]
     if clock.today() - source.date_of(line) > RECENT or "[x]" in (line.label + line.text).lower():
         return False
     for item in items:
         if item.path == source.path and (item.quote in line.text or line.text in item.quote):
             return False
-    task = ownership(source, passage.new[0])
+    task = ownership(source, at)
     return bool(task and task.owner and not task.refused and owed_by(question, run.config.me)(task.owner))

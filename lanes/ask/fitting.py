@@ -10,7 +10,7 @@ from lanes.ask.question import Question
 from lanes.ask.statement import statement
 from lanes.pointing import widen
 from review.quotes import spoken_by
-from review.words import content_words, overlap
+from review.words import content_words, overlap, words
 
 # How much of an answer's wording has to be the passage's.
 FROM_THE_PASSAGE = 0.75
@@ -53,7 +53,7 @@ def fit(question: Question, passage: Passage, answer: str, me: str) -> Fitted | 
     line = passage.source.lines[at]
     if question.is_open:
         claim = f"{answer}."
-        fits = question.is_about(f"{claim} {passage.source.title}") and has_form(
+        fits = question.is_about(f"{claim} {line.speaker} {passage.source.title}") and has_form(
             question, line.label + line.text
         )
     else:
@@ -124,6 +124,13 @@ def _speaks_to(question: Question, passage: Passage, at: int) -> bool:
     if at and _leads_on(question, lines[at - 1], lines[at]):
         said += f" {lines[at - 1].text}"
     stems = content_words(said)
+    if question.kind == "reason" and not (has_form(question, lines[at].text) or ", so " in lines[at].text):
+        # Unmarked, a reason is known only by following its effect, or the question, at once.
+        follows = at > 0 and (
+            lines[at - 1].speaker == lines[at].speaker or "why" in words(lines[at - 1].text)
+        )
+        if not follows or question.is_about(lines[at].text):
+            return False
     return not question.terms or any(term.found_in(stems) for term in question.terms)
 
 

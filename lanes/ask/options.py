@@ -5,13 +5,15 @@ from collections.abc import Iterator
 
 from facts.owners import ownership
 from facts.passages import Passage
+from facts.people import people
+from facts.source import Line
 from lanes.ask.fitting import eligible, has_form, plain
-from lanes.ask.question import Question
+from lanes.ask.question import NUMBER, Question
 from lanes.ask.statement import JOINS
 from lanes.task_wording import as_request, is_concrete, plain_task
 from review.words import content_words
 
-LONGEST = {"person": 2, "amount": 5, "time": 5, "place": 5, "thing": 10}
+LONGEST = {"amount": 5, "time": 5, "place": 5, "thing": 10}
 MOST = 300
 
 
@@ -35,34 +37,42 @@ def _options(question: Question, passage: Passage, at: int) -> Iterator[str]:
             part for part in re.split(r"(?<=[.!?]) ", text) if has_form(question, part) and " " in part
         )
     elif question.kind == "reason":
-        cause = question.form and question.form.search(text)
-        yield from [text[cause.end() :].strip(" ,.")] if cause else re.split(r"(?<=[.!?]) ", text)
+        yield from _reasons(question, text)
     else:
-        speaker = [line.speaker] if question.kind == "person" and line.speaker else []
         asked = content_words(question.text)
-        yield from (
-            words for words in speaker + list(_phrases(question, text)) if content_words(words) - asked
-        )
+        phrases = _names(line) if question.kind == "person" else _phrases(question, text)
+        yield from (phrase for phrase in phrases if content_words(phrase) - asked)
+
+
+def _reasons(question: Question, text: str) -> list[str]:
+    if cause := question.form and question.form.search(text):
+        return [text[cause.end() :].strip(" ,.")]
+    return [text.partition(", so ")[0]] if ", so " in text else re.split(r"(?<=[.!?]) ", text)
+
+
+def _names(line: Line) -> list[str]:
+    known = people((line.speaker,) if line.speaker else ())
+    named = map(known.resolve, re.findall(known.pattern, line.label + plain(line.text)))
+    return [line.speaker, *(person.called for person in named if person)]
 
 
 def _phrases(question: Question, text: str) -> Iterator[str]:
     """Yield each run of words that ends on a meaningful one, and does not say the question over again."""
     asked = content_words(question.text)
-    for clause in re.split(r"[.!?;:](?: |$)", text):
+    for clause in re.split(r"[.!?;:](?: |$)|, (?=so |but |and the)" + "|, " * bool(question.form), text):
         words = clause.split()
         stems = [content_words(word) for word in words]
+        # "Five euros" is no part of "twenty five euros".
+        numbers = [bool(re.match(NUMBER, word, re.IGNORECASE)) for word in words] + [False]
         for start in range(len(words)):
-            if not _can_open(question, words[start:]):
+            if (numbers[start - 1] and numbers[start]) or not _can_open(question, words[start:]):
                 continue
             for end in range(start, min(start + LONGEST[question.kind], len(words))):
-                if question.kind == "person" and not words[end][0].isupper():
-                    break
-                if stems[end] & asked and (question.kind != "amount" and not set().union(*stems[start:end])):
-                    break
-                if len(set().union(*stems[start : end + 1]) & asked) > 1:
+                held = set().union(*stems[start : end + 1])
+                if len(held & asked) > 1 or (held and held <= asked):
                     break
                 phrase = " ".join(words[start : end + 1]).strip(",")
-                if stems[end] and (question.kind == "person" or has_form(question, phrase)):
+                if stems[end] and not (numbers[end] and numbers[end + 1]) and has_form(question, phrase):
                     yield phrase
 
 
