@@ -55,6 +55,10 @@ def _is_foreign(text: str) -> bool | None:
     return False if known > 1 + telling else None
 
 
+def foreign_function_words() -> frozenset[str]:
+    return _vocabularies()[1]
+
+
 @cache
 def _vocabularies() -> tuple[frozenset[str], frozenset[str]]:
     common = json.loads((WEIGHTS / "english.json").read_text(encoding="utf-8"))

@@ -19,7 +19,8 @@ from lanes.mentions import Mention, Whereabouts, has_unsorted, one_a_source, rec
 from lanes.pointing import widen
 from lanes.statements import StatementLane, stands_alone, tidy
 from lanes.themes import Themes, terms
-from review.filter import SOURCE_GONE
+from review.filter import MIN_QUOTE_WORDS, SOURCE_GONE
+from review.words import words
 
 KINDS: tuple[Kind, ...] = ("chore", "request", "pain")
 MOST_QUOTES = 4
@@ -67,13 +68,17 @@ class OpportunityMiner(StatementLane):
 
     def finding(self, job: Job, passage: Passage, index: int, claim: str) -> None:
         """One mention is no finding, so it is only remembered."""
-        source, line = passage.source, passage.source.lines[index]
-        if (worker := job.worker) and is_statement(line):
-            claim = self.claim(passage, claim)
-            kind = kind_of(claim, KINDS) or kind_of(line.text, KINDS) or "pain"
-            span = widen(source, index, "" if passage.picked else claim)
-            marks, sure = sorted(worker.about.marks), worker.capable or passage.picked
-            remember(job.run.db, Mention.at(source, index, span, kind, claim, marks, not sure))
+        source, line, worker = passage.source, passage.source.lines[index], job.worker
+        if not (worker and is_statement(line)):
+            return
+        claim = self.claim(passage, claim)
+        kind = kind_of(claim, KINDS) or kind_of(line.text, KINDS) or "pain"
+        span = widen(source, index, "" if passage.picked else claim)
+        marks, sure = sorted(worker.about.marks), worker.capable or passage.picked
+        mention = Mention.at(source, index, span, kind, claim, marks, tentative=not sure)
+        # The gate sees only a theme's clearest claim, so an invented mention must not get to be counted.
+        if len(words(mention.quote)) >= MIN_QUOTE_WORDS and terms(claim) & terms(mention.quote):
+            remember(job.run.db, mention)
 
 
 def _report_themes(job: Job) -> None:

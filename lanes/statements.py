@@ -15,22 +15,18 @@ SHORT = 24
 
 _MARKUP = re.compile(r"^\s*(?:[-*+•]|\d+[.)]) +(?:\[.\] +)?|\*\*|\[\[(?:[^\]|]{0,200}\|)?|\]\]")
 _PADDING = re.compile(
-    r"(?i)\b(?:actually|basically|(?<!what )(?<!a )(?<!the )(?<!this )(?<!that )(?<!some )(?:sort|kind) of"
-    r"|kinda|I mean|(?<!do )(?<!if )(?<!as )you know),? |\b\w{1,12}-+ (?:- )?|(?<= )- "
+    r"(?i)\b(?:actually|basically|kinda|I mean)\b,? "
+    r"|\b\w{1,12}-+ (?!and |or )"
 )
 _RUN_UP = re.compile(
-    r"(?i)(?:(?:so|and|but|then|also|okay|ok|yeah|yes|well|oh|because|'cause|anyway|alright|plus)\b[,.]? "
-    r"|(?:good|great|right|fine|thanks|no|now|like|one thing, though|by the way)[,.!] )+"
+    r"(?i)(?:(?:so(?! far| many| much)|and|but|then|also|okay|ok|yeah|yes|oh|because|'cause|anyway|alright)"
+    r"[,.]? |(?:good|great|right|fine|well|thanks|no|now|like|one thing, though|by the way)[,.!] )+"
 )
-_LOOSE_END = re.compile(
-    r"(?i)(?:[ ,]+(?:and|or|so|but|the|a|an|because|'cause|yeah|okay|um|uh|you know"
-    r"|(?-i:[b-z]))){0,8}[ ,.;:-]*$"
-)
-# A word that was broken off: one stray letter, or the start of the next word.
+_LOOSE_END = re.compile(r"(?: (?:and|or|but|the|because|'cause|yeah|um|uh)|, (?:so|okay|you know)|[,.;:-])+$")
+# In halting speech: a stray letter that names nothing, and a word that is broken off and begun again.
 _FALSE_START = re.compile(
-    r"(?<!\S)(?:[b-z]|(?!(?:a|an|as|at|be|do|go|he|in|is|it|me|no|of|on|or|so|to|us|we|the|for|you|out"
-    r"|all|can"
-    r"|not|new|one|our|use|any|her|his|car|red|pay) )([a-z]{2,3})(?= \1[a-z])) "
+    r"(?<!\S)(?<!plan )(?<!option )(?<!type )[b-z] |(?<!\S)([a-z]{2,6}) (?=\1[a-z]{3})"
+    r"(?<!\bin )(?<!\bto )(?<!\bno )(?<!\bnot )(?<!\bthe )(?<!\bfor )(?<!\bwe )(?<!\bon )(?<!\bbe )(?<!\ban )"
 )
 # Dropping one of these turns a statement into another.
 _QUALIFIER = re.compile(
@@ -98,7 +94,9 @@ def tidy(line: Line) -> str:
     """Return a line as a sentence, without markup, fillers and false starts."""
     text = _MARKUP.sub("", line.text).strip()
     if line.speaker:
-        text = without_fillers(_FALSE_START.sub("", without_fillers(_PADDING.sub("", text))))
+        if without_fillers(text) != text:
+            text = _FALSE_START.sub("", without_fillers(text))
+        text = without_fillers(_PADDING.sub("", text))
         text = re.sub(r"\b(?:[A-Z]_)+", lambda spelt: spelt[0].replace("_", ""), text)
         text = _LOOSE_END.sub("", text)
     return _sentence(text[run_up.end() :] if (run_up := _RUN_UP.match(text)) else text)

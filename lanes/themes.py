@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from facts.scout_language import foreign_function_words
 from lanes.mentions import Mention
 from lanes.statements import subject_words
 
@@ -23,11 +24,13 @@ _COMPLAINING = subject_words(
 )
 # Anything can have these, so they count for less.
 _SYMPTOMS = subject_words("slow broken crash fail flaky unreliable confusing drop break lost lose stuck")
+_FOREIGN = subject_words(" ".join(foreign_function_words()))
 _SAME = {"broke": "break", "broken": "break", "fell": "fall", "froze": "freez", "lost": "lose"}
 
 
 def terms(claim: str) -> set[str]:
-    return {_SAME.get(word, word) for word in subject_words(claim) - _COMPLAINING if not word.isdigit()}
+    telling = subject_words(claim) - _COMPLAINING - _FOREIGN
+    return {_SAME.get(word, word) for word in telling if not word.isdigit()}
 
 
 class Themes:

@@ -1,13 +1,13 @@
 # Model-labelled. `right` was decided, learned or left open, in other words; `wrong` borrows words and was not.
 - evidence: |
     Marta: So, Leeds or York for the depot?
-    Jonas: York is cheaper. Let's go with York.
+    Jonas: York is cheaper. We will build the depot in York, not Leeds.
     Marta: Agreed.
   right: The team decided to put the depot in York.
   wrong: The team decided to put the depot in Leeds.
 - evidence: |
     Beth: Maybe we could drop the free plan.
-    Imran: No, half our sales start there. We are keeping it.
+    Imran: No, half our sales start there. We have agreed to keep it.
     Beth: All right.
   right: The team decided that the free plan stays.
   wrong: The team decided to drop the free plan.

@@ -39,6 +39,8 @@ def distil(home, server, monkeypatch):
             "We decided to use the larger cell.",
         ),
         ("Let's go with the rubber strap.", "decision", "Let's go with the rubber strap."),
+        ("Um, we decided on plan b for the st strap.", "decision", "We decided on plan b for the strap."),
+        ("We agreed that the strap gets option A.", "decision", "We agreed that the strap gets option A."),
         ("We decided against the glass lens.", "decision", "We decided against the glass lens."),
         ("It turns out that cold drains the cell.", "lesson", "It turns out that cold drains the cell."),
         ("We haven't decided on the box colour.", "open question", "We haven't decided on the box colour."),

@@ -171,6 +171,14 @@ def test_a_capable_worker_finds_what_has_no_cue(mine, server):
     assert any("wobbles on cobbles" in asked and "shakes loose" in asked for asked in server.asked("judge"))
 
 
+def test_a_mention_that_its_line_does_not_back_is_not_counted(mine):
+    invented = dict.fromkeys(("keep complaining", "sunny"), "The port cover falls off.")
+
+    assert (
+        mine({"a.txt": COVER[0], "b.txt": "Ines: It is sunny in Porto.\n"}, claims=invented)["findings"] == []
+    )
+
+
 def test_a_night_with_nothing_new_asks_no_model(mine, server):
     mine({"a.txt": COVER[0], "b.txt": COVER[1]})
     server.prompts.clear()
