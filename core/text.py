@@ -1,5 +1,8 @@
 """Bytes into text."""
 
+import re
+from contextlib import suppress
+
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _ALPHABETS = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1255", "cp1256")
 _EAST_ASIAN = ("cp932", "euc_jis_2004", "cp949", "gb18030", "big5hkscs")
@@ -7,6 +10,10 @@ _EAST_ASIAN = ("cp932", "euc_jis_2004", "cp949", "gb18030", "big5hkscs")
 
 def decode(data: bytes) -> str | None:
     """Return the text of a file saved as Unicode or in a common code page, or None if it is not text."""
+    # Every command decodes its config, and the detector costs a third of its start-up and memory.
+    if not re.search(rb"[\x00-\x08\x0e-\x1f]", data):
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
     import chardet
 
     # All of the bytes, because the only accented letter may be on the last line.
