@@ -36,7 +36,9 @@ def admit(db: sqlite3.Connection, config: Config, stored: Stored) -> None:
         if undated >= MOST_UNDATED and _is_undated(report, finding):
             finding.detail = finding.detail or f"not queued: over {MOST_UNDATED} from sources with no date"
             continue
-        finding.item = _earlier(db, config, finding, date) or finding.id
+        # The same words about another line of code are another finding.
+        in_code = any((cited := report.source(each)) and cited.commit for each in finding.evidence)
+        finding.item = (not in_code and _earlier(db, config, finding, date)) or finding.id
         if finding.item != finding.id:
             continue
         undated += _is_undated(report, finding)

@@ -15,7 +15,7 @@ MOST_CLAIMS = 40
 EVIDENCE_LINES = 10
 LONGEST_LINE = 1000
 _CONCLUDES = (
-    rf"(?i)^\W*{SUMMARY}\W|^\W*(?:so|therefore|thus|in short|this (?:means|shows|proves|confirms))\b"
+    rf"(?i)^[\s*-]*{SUMMARY}\**:|^\W*(?:so|therefore|thus|in short|this (?:means|shows|proves|confirms))\b"
     r"|^\W*(?:all|every|none of|everything)\b"
 )
 _ADVICE = r"(?i)\b(?:should|recommend|consider|suggest|next step|please|let me know|may|might|could)\b|\?"

@@ -15,7 +15,7 @@ from facts.passages import Passage
 from facts.repository.blobs import source_at
 from facts.repository.checkout import Checkout
 from facts.repository.hazards import hazard_at
-from facts.repository.memory import Hunk, Memory
+from facts.repository.memory import Hunk, Memory, digest
 from facts.source import Source, UnreadableSource
 from lanes.job import Job
 from lanes.reading import may_have_capable_worker
@@ -124,6 +124,7 @@ class _Reading:
         evidence = cite_code(self._job, checkout, hunk.commit_id, source, _span(source, index))
         where = f"{checkout.name} at {hunk.commit_id[:8]}"
         finding = Finding(
+            id=digest(checkout.common, hunk.name, evidence.quote)[:8],
             claim=claim,
             evidence=[evidence],
             group="Risks in changed code",

@@ -23,7 +23,7 @@ BY_CONTEXT = (
     "JSON web token",
 )
 # A regular expression or a template that describes a secret.
-_PATTERN = r"\(\?|\\[wsdS]|\[\^|\w-\w\]|\{\w*\}"
+_PATTERN = r"\(\?|\\[wsdS]|\[\^|\w-\w\]|\{\w*(?:\}|$)"
 
 
 def search_commits(
