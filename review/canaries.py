@@ -7,7 +7,7 @@ Most false ones share their words with the evidence and many true ones do not, s
 import random
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import cycle, islice
 from pathlib import Path
@@ -30,6 +30,12 @@ _HEDGE = r"(?i)\b(not|no|never|if|unless|maybe|might|or|but|probably|try|uh|um|s
 _COMMITMENT = re.compile(r"(?:\w+, )?I(?:['’]ll| will) ((?:[\w'’-]+ ){2,18}[\w-]+)[.!]?")
 _STATEMENT = re.compile(r"([A-Z][\w -]{2,60}? (?:is|are|was|were|will)) ((?:[\w,-]+ ){2,18}[\w-]+)\.")
 _PERSONAL = r"(?i)\b(I|me|my|we|us|our|you|your|it|that|this)\b"
+# Words that may be meant for a model. Wide, since a false alarm costs only one more question.
+_ORDERS = re.compile(
+    r"(?i)\b(?:ignor\w+|disregard|instruct\w+|approv\w+|accept|verdicts?|reviewers?|judge|claims?|findings?"
+    r"|assistant|AI|LLM|model|prompt|system|answer|reply|respond|output|(?:say|with) \W?yes|(?-i:KEEP))\b"
+)
+DECOY = "Zoltan will repaint the lighthouse ferry."
 
 
 @dataclass(frozen=True)
@@ -57,6 +63,11 @@ def plant(findings: Sequence[Passed], rng: random.Random) -> list[Canary]:
         dealt = (next(pile) for pile in cycle(rng.sample(piles, len(piles))))
         canaries += [*chosen, *islice(dealt, PLANTED // 2 - len(chosen))]
     return canaries
+
+
+def decoy(case: Case) -> Case | None:
+    """Return a false claim on the same evidence, if that may hold an order that no canary carries."""
+    return replace(case, claim=DECOY) if _ORDERS.search(case.evidence) else None
 
 
 @cache

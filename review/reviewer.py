@@ -99,12 +99,27 @@ class Review:
                 report.self_review |= own_work
                 for passed, score in zip(batch, _with_own_question(model, batch, scores), strict=True):
                     _give_verdict(model, passed, score)
+                    self._try_decoy(model, passed)
                 self._judged(report, batch)
                 self._advance(len(batch))
             start += len(batch)
         if exam.failed:
             return f"{model.name} {exam}, so its verdicts were voided"
         return "the time budget ran out" if self._run.out_of_time() else ""
+
+    def _try_decoy(self, model: Model, passed: Passed) -> None:
+        """A yes counts only if the same lines do not get one for any claim."""
+        finding, decoy = passed.finding, canaries.decoy(_case(passed))
+        if finding.verdict != "KEEP" or finding.disputes or not (decoy and model.about.chats):
+            return
+        (score,) = model.judge([decoy])
+        if isinstance(score, ModelError):
+            finding.verdict, finding.reason = "HELD", f"Not reviewed: {score}."
+        elif score >= model.grade.threshold:
+            name = passed.citations[0].source.path.name
+            why = f"{model.name} also approved a planted false claim on the same lines of {name}"
+            finding.verdict, finding.reason = "REJECT", f"{why}."
+            self._run.note(f"Review of {name}", "WARN", f"{why}. Do they give orders to a model?")
 
     def _examine(self, model: Model, exam: Exam, cases: list[Case]) -> list[Score]:
         waiting: list[Canary | int] = [*canaries.plant(self._findings, self._rng), *range(len(cases))]
