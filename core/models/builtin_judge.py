@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any
 
 import torch
@@ -11,6 +12,8 @@ from core.models.types import Case, Reply
 
 # Tokens of evidence read at once. Longer evidence is read in overlapping windows.
 WINDOW = 768
+# These models learnt on short premises, so evidence of more characters is also read as its best sentences.
+LONG, GIST = 500, 4
 
 
 def entailment(model: Any, tokenizer: Any, cases: Sequence[Case], end: float) -> list[Reply]:
@@ -21,12 +24,12 @@ def entailment(model: Any, tokenizer: Any, cases: Sequence[Case], end: float) ->
             raise TimeoutError
         windows = _windows(tokenizer, case.evidence)
         # One false sentence makes the claim false; any one window may back a sentence.
-        sentences = re.split(r"(?<=[a-z0-9]{3}[.!?])\s+(?=[A-Z])", case.claim)
-        scored = [
-            [_score(model, tokenizer, window, sentence) for window in windows] for sentence in sentences
-        ]
-        probability = min(max(score for score, _ in row) for row in scored)
-        tokens = sum(length for row in scored for _, length in row)
+        probability, tokens = 1.0, 0
+        for sentence in re.split(r"(?<=[a-z0-9]{3}[.!?])\s+(?=[A-Z])", case.claim):
+            views = [windows, [gist]] if (gist := _gist(case.evidence, sentence)) else [windows]
+            scored = [[_score(model, tokenizer, text, sentence) for text in view] for view in views]
+            probability = min(probability, fmean(max(view)[0] for view in scored))
+            tokens += sum(length for view in scored for _, length in view)
         replies.append(Reply("", time.monotonic() - start, tokens, 0, odds={"yes": probability}))
     return replies
 
@@ -37,6 +40,24 @@ def _windows(tokenizer: Any, evidence: str) -> list[str]:
         return [evidence]
     starts = range(0, len(spans) - WINDOW // 4, WINDOW * 3 // 4)
     return [evidence[spans[start][0] : spans[start : start + WINDOW][-1][1]] for start in starts]
+
+
+def _gist(evidence: str, claim: str) -> str:
+    """Return the few sentences of long evidence that between them have most of the claim's words."""
+    sentences = [sentence for sentence in re.split(r"(?<=[.!?])\s+|\n", evidence) if sentence.strip()]
+    if len(evidence) < LONG or len(sentences) <= GIST:
+        return ""
+    shared = {index: _stems(sentence) & _stems(claim) for index, sentence in enumerate(sentences)}
+    chosen, covered = [], set[str]()
+    for _ in range(GIST):
+        best = max(shared, key=lambda index: len(shared[index] - covered) + 0.3 * len(shared[index]))
+        covered |= shared.pop(best)
+        chosen.append(best)
+    return "\n".join(sentences[index] for index in sorted(chosen))
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:5].lower() for word in re.findall(r"\w{4,}|[A-Z]\w\w|\d+", text)}
 
 
 def _score(model: Any, tokenizer: Any, evidence: str, claim: str) -> tuple[float, int]:

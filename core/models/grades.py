@@ -14,7 +14,7 @@ class Grade:
     worker: WorkerGrade = "small"
     reviews: bool = True
     # The probability of yes from which a finding is kept.
-    threshold: float = 0.5
+    threshold: float = 0.7
 
 
 def grade_of(db: sqlite3.Connection, identity: str) -> Grade:

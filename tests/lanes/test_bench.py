@@ -135,7 +135,7 @@ def test_neither_guessing_nor_word_matching_qualifies():
 
 
 @pytest.mark.parametrize(
-    ("true", "false", "threshold"), [(0.99, 0.75, 0.8), (0.25, 0.01, 0.2), (0.9, 0.1, 0.5)]
+    ("true", "false", "threshold"), [(0.99, 0.75, 0.8), (0.25, 0.01, 0.2), (0.9, 0.1, 0.7)]
 )
 def test_the_threshold_moves_only_as_far_as_it_must(true, false, threshold):
     assert scoring.score_reviewing([True, False] * 20, [true, false] * 20)[0] == threshold

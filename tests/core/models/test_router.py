@@ -42,7 +42,7 @@ def test_grades_decide_the_roles_and_the_config_overrules(home, router, server):
         ("stamp", True),
         ("new", False),
     ]
-    assert [(m.name, m.grade.threshold) for m in opened.live("reviewer")] == [("inventor", 0.8), ("new", 0.5)]
+    assert [(m.name, m.grade.threshold) for m in opened.live("reviewer")] == [("inventor", 0.8), ("new", 0.7)]
     assert router(m=server.model("inventor", "", grade="capable")).pick("worker").capable
 
 
