@@ -16,7 +16,7 @@ SHORT = 24
 _MARKUP = re.compile(r"^\s*(?:[-*+•]|\d+[.)]) +(?:\[.\] +)?|\*\*|\[\[(?:[^\]|]{0,200}\|)?|\]\]")
 _PADDING = re.compile(
     r"(?i)\b(?:actually|basically|kinda|I mean)\b,? "
-    r"|\b\w{1,12}-+ (?!and |or )"
+    r"|\b\w{1,12}-+ (?!and |or )|(?<!\S)(?<!plan )(?-i:([b-z]) (?=\1))"
 )
 _RUN_UP = re.compile(
     r"(?i)(?:(?:so(?! far| many| much)|and|but|then|also|okay|ok|yeah|yes|oh|because|'cause|anyway|alright)"
@@ -34,7 +34,7 @@ _QUALIFIER = re.compile(
     r"|n['’]t"
 )
 _LEANS = re.compile(
-    r"^(?:It|That|This|They|Them|These|Those|He|She|What|Which|Where|If|Or)\b|\b(?:I|[Yy]ou)\b"
+    r"^(?:It|That|This|They|Them|These|Those|He|She|What|Which|Where|If|Or)\b|\b(?:I|[Yy]ou|like|cause)\b"
 )
 _BROKEN_OFF = re.compile(
     r"^(?:To|Of|Like|Which|Would|Are|Is|Do|When|Given|Or)\b(?!.*, we )|\b(?:is|it's|to|we|if|as)\.$"

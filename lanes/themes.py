@@ -23,7 +23,9 @@ _COMPLAINING = subject_words(
     client buyer staff single needs huge kept hard difficult twice daily weekly"""
 )
 # Anything can have these, so they count for less.
-_SYMPTOMS = subject_words("slow broken crash fail flaky unreliable confusing drop break lost lose stuck")
+_SYMPTOMS = subject_words(
+    "slow broken crash fail flaky unreliable confusing drop break lost lose stuck copy paste"
+)
 _FOREIGN = subject_words(" ".join(foreign_function_words()))
 _SAME = {"broke": "break", "broken": "break", "fell": "fall", "froze": "freez", "lost": "lose"}
 
