@@ -45,8 +45,9 @@ def watch(db: sqlite3.Connection, config: Config, since: float = 0, *, with_brie
         if last and last.status == "running":
             until = min(until, last.started)
         if with_brief or standing.name != "brief":
-            steps.append((step and _unrecorded(config, step, standing)) or _standing(standing))
-            notes += _gave_way(config, step, since) if step else []
+            unrecorded = step and _unrecorded(config, step, standing)
+            steps.append(unrecorded or _standing(standing))
+            notes += _traced(config, step, since) if step and not unrecorded else []
         if last:
             found = _covered_failures(db, standing.name, last, since) + _noted(db, standing.name, last, since)
             (briefs if standing.name == "brief" else notes).extend(found)
@@ -87,12 +88,17 @@ def _unrecorded(config: Config, step: Step, standing: due.Standing) -> Fact | No
     return Fact(step.name, "FAIL", text)
 
 
-def _gave_way(config: Config, step: Step, since: float) -> list[Fact]:
-    moment = traces.left_at(config, step, "gave-way")
-    if moment < max(since, time.time() - DAY):
-        return []
-    text = f"A second run was started {_moment(moment)}, while one was going, and gave way."
-    return [Fact(f"{step.name}, twice", "INFO", text)]
+def _traced(config: Config, step: Step, since: float) -> list[Fact]:
+    """Tell of the night's runs that left no record, where another run stands for them."""
+    told: dict[traces.Trace, str] = {
+        "gave-way": "A second run was started {}, while one was going, and gave way.",
+        "unrecorded": "A run {} could not write to the database. Check free space and permissions.",
+    }
+    return [
+        Fact(f"{step.name}, another run", "INFO", text.format(_moment(moment)))
+        for trace, text in told.items()
+        if (moment := traces.left_at(config, step, trace)) >= max(since, time.time() - DAY)
+    ]
 
 
 def _ending(status: str, started: float, summary: str) -> str:

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from core.models.types import BadReply, ModelError
-from core.report import Coverage
+from core.report import Coverage, Finding
 from core.wording import count
 from facts.ledger import READ, SKIPPED, UNREAD, Entry, Ledger
 from facts.passages import Passage, stretches, word_count
@@ -31,6 +32,17 @@ class _Plan:
     depths: list[int]
     passages: list[Passage]
     claimed: dict[int, Passage] = field(default_factory=dict)
+
+    @cached_property
+    def planned(self) -> set[int]:
+        return {index for passage in self.passages for index in passage.new}
+
+
+def _cites_new_text(finding: Finding, passage: Passage) -> bool:
+    """Lines that an earlier run read are shown as context. What they say alone has been reported."""
+    new = [passage.source.lines[index].number for index in passage.new]
+    spans = [evidence.lines for evidence in finding.evidence if evidence.lines]
+    return any(first <= number <= last for first, last in spans for number in new)
 
 
 def read_sources(job: Job) -> None:
@@ -148,7 +160,8 @@ class _Reading:
                     # Passages overlap, and the first to claim a line keeps it.
                     if plan.claimed.setdefault(index, passage) is not passage:
                         continue
-                    if finding := job.lane.finding(job, passage, index, claim):
+                    finding = job.lane.finding(job, passage, index, claim)
+                    if finding and (index in plan.planned or _cites_new_text(finding, passage)):
                         finding.made_by = sorted(worker.about.marks)
                         finding.tentative |= not (worker.capable or passage.picked)
                         job.add(finding)
@@ -157,9 +170,8 @@ class _Reading:
                 self._coverage.words_waiting -= words
 
     def _finish(self, plan: _Plan, depth: int) -> None:
-        planned = {index for passage in plan.passages for index in passage.new}
         passed_over = [
-            index for index, each in enumerate(plan.depths) if each < depth and index not in planned
+            index for index, each in enumerate(plan.depths) if each < depth and index not in plan.planned
         ]
         self._coverage.words_skipped += self._mark(plan, passed_over, SKIPPED)
         self._job.list_source(plan.source)
