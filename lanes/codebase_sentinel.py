@@ -24,10 +24,16 @@ class CodebaseSentinel(Lane):
         "3 +     os.system('notify ' + names[0])\n4       return names",
         {3: "ripe passes a bed's name to a shell without quoting it."},
     )
-    wording = "Reword the note about a line of code as one plain sentence. Keep its names, and add nothing."
+    wording = "Say in one short sentence what the line of code does. The hint says what to mention."
     wording_examples = (
-        ("ripe runs a command in a shell", "ripe runs a command in a shell."),
-        ("the code ignores every exception", "The code ignores every exception."),
+        (
+            "Code: subprocess.run('notify ' + gardener, shell=True)\nHint: The code runs a command in a shell.",
+            "The code runs notify with gardener in a shell.",
+        ),
+        (
+            "Code: tulips = pickle.loads(packet)\nHint: The code loads data in an unsafe format.",
+            "The code loads tulips from packet with pickle.",
+        ),
     )
     question = (
         "Do these lines of code do what the claim says, and could that cause a fault or a security hole?"
@@ -40,7 +46,7 @@ class CodebaseSentinel(Lane):
     def wording_prompt(self, passage: Passage) -> Prompt:
         hazard = hazard_at(passage.source, passage.new[0])
         assert hazard
-        return wording_prompt(self, hazard.does)
+        return wording_prompt(self, f"Code: {passage.lines[0].text.strip()}\nHint: The code {hazard.does}.")
 
 
 LANE = CodebaseSentinel

@@ -18,6 +18,8 @@ class Mark:
     """How far a checkout has been read."""
 
     tips: list[str] = field(default_factory=list)
+    # Commits behind the tips, which show where reading stopped if a rewrite has pruned those.
+    behind: list[str] = field(default_factory=list)
     # None before the first run.
     read_at: float | None = None
     # Commits not yet searched for secrets, oldest first.

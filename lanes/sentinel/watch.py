@@ -19,6 +19,7 @@ from lanes.sentinel.leaks import search_commits
 from lanes.sentinel.sighting import Sighting, tell
 
 COMMITS_AT_ONCE = 200
+REMEMBERED = 300
 
 
 def watch_repositories(job: Job) -> dict[str, Checkout]:
@@ -57,6 +58,8 @@ class _Watch:
         ]
         ageing = ageing_work(job, self._checkout, refs, mark)
         mark.tips, mark.read_at = sorted(set(refs.tips.values())), time.time()
+        parents = [parent for commit in new for parent in commit.parents]
+        mark.behind = list(dict.fromkeys([*parents, *mark.behind]))[:REMEMBERED]
         mark.owed = list(dict.fromkeys([*mark.owed, *(commit.id for commit in reversed(new))]))
         seen = [*self._search_next(), *(each for branch in branches for each in branch.sightings), *ageing]
         with self._storing(seen, bool(new)):
@@ -88,6 +91,8 @@ class _Watch:
             self._job.fact(checkout.name, "OK", "no new commits" if tips else "no commits yet")
             return []
         known = sizes(checkout, mark.tips)
+        pruned = len(known) < len(mark.tips)
+        known |= sizes(checkout, mark.behind if pruned else [])
         first = mark.read_at is None
         new, more = history.new_commits(checkout, tips, known, mark.read_at or time.time(), bounded=first)
         remarks = [count(len(new), "new commit")]
@@ -99,7 +104,7 @@ class _Watch:
             remarks.append(f"a first run reads the last {window}")
         elif more:
             remarks.append(f"commits dated over {history.WINDOW_DAYS} days before the last run were left out")
-        if len(known) < len(mark.tips) or (known and history.commits(checkout, known, tips, "-1")):
+        if pruned or (known and history.commits(checkout, known, tips, "-1")):
             remarks.append("history was rewritten, or a branch deleted, since the last run")
         if checkout.shallow:
             remarks.append("a shallow clone")

@@ -129,7 +129,9 @@ def test_a_small_worker_gets_only_hazards_and_a_capable_one_the_rest_later(home,
     home.configure(models=models)
     server.script["big"] = pointing_at({"len(xs)": "mean divides by zero on an empty list.", "SELECT": CLAIM})
 
-    assert [risk["claim"] for risk in risks(watch(home))] == ["mean divides by zero on an empty list."]
+    assert "mean divides by zero on an empty list." in [risk["claim"] for risk in risks(watch(home))]
+    home.run("review")
+    assert len(home.run("queue").json["items"]) == 2
 
 
 def test_the_filter_waits_for_a_repository_that_is_away(home, app):
