@@ -28,7 +28,8 @@ CUED = 0.95
 CUED_IN_TALK, UNCUED_IN_WRITING = 0.3, 0.85
 _CUE_WORDS = subject_words("decided decision agreed settled learned lesson open stick previous upon")
 _FLOATED = re.compile(
-    r"(?i)\b(?:maybe|perhaps|might|could|someday|one day|if|whether|suppose|wonder|or something)\b|\?"
+    r"(?i)\b(?:maybe|perhaps|might|could|someday|one day|if|whether|suppose|wonder|or something"
+    r"|for example)\b|\?"
 )
 
 

@@ -15,16 +15,18 @@ SHORT = 24
 
 _MARKUP = re.compile(r"^\s*(?:[-*+•]|\d+[.)]) +(?:\[.\] +)?|\*\*|\[\[(?:[^\]|]{0,200}\|)?|\]\]")
 _PADDING = re.compile(
-    r"(?i)\b(?:actually|basically|kinda|I mean)\b,? "
+    r"(?i)\b(?:actually|basically|kinda|(?<!what )I mean)\b,? "
     r"|\b\w{1,12}-+ (?!and |or )|(?<!\S)(?<!plan )(?-i:([b-z]) (?=\1))"
 )
 _RUN_UP = re.compile(
-    r"(?i)(?:(?:so(?! far| many| much)|and|but|then|also|okay|ok|yeah|yes|oh|because|'cause|anyway|alright)"
+    r"(?i)(?:(?:so(?! far| many| much)|and|but|then|also|okay|ok|yeah|yes|oh|because|'cause|anyway"
+    r"|alright|'kay)"
     r"[,.]? |(?:good|great|right|fine|well|thanks|no|now|like|one thing, though|by the way)[,.!] )+"
 )
 _LOOSE_END = re.compile(r"(?: (?:and|or|but|the|because|'cause|yeah|um|uh)|, (?:so|okay|you know)|[,.;:-])+$")
-# In halting speech: a stray letter that names nothing, and a word that is broken off and begun again.
-_FALSE_START = re.compile(
+# In halting speech: padding, a stray letter that names nothing, and a word broken off and begun again.
+_HALTING = re.compile(
+    r"(?<!what )(?<!this )(?<!that )(?<!same )(?<!any )\b(?:sort|kind) of |(?<!do )(?<!if )\b[Yy]ou know |"
     r"(?<!\S)(?<!plan )(?<!option )(?<!type )[b-z] |(?<!\S)([a-z]{2,6}) (?=\1[a-z]{3})"
     r"(?<!\bin )(?<!\bto )(?<!\bno )(?<!\bnot )(?<!\bthe )(?<!\bfor )(?<!\bwe )(?<!\bon )(?<!\bbe )(?<!\ban )"
 )
@@ -37,7 +39,8 @@ _LEANS = re.compile(
     r"^(?:It|That|This|They|Them|These|Those|He|She|What|Which|Where|If|Or)\b|\b(?:I|[Yy]ou|like|cause)\b"
 )
 _BROKEN_OFF = re.compile(
-    r"^(?:To|Of|Like|Which|Would|Are|Is|Do|When|Given|Or)\b(?!.*, we )|\b(?:is|it's|to|we|if|as)\.$"
+    r"^(?:To|Of|Like|Which|Would|Are|Is|Do|When|Given|Or)\b(?!.*, we )|\b(?:is|it's|to|we|if|as|an?|of"
+    r"|And so)\.$"
 )
 # Words that fill talk and notes on any subject.
 GENERIC = frozenset(
@@ -95,7 +98,7 @@ def tidy(line: Line) -> str:
     text = _MARKUP.sub("", line.text).strip()
     if line.speaker:
         if without_fillers(text) != text:
-            text = _FALSE_START.sub("", without_fillers(text))
+            text = _HALTING.sub("", without_fillers(text))
         text = without_fillers(_PADDING.sub("", text))
         text = re.sub(r"\b(?:[A-Z]_)+", lambda spelt: spelt[0].replace("_", ""), text)
         text = _LOOSE_END.sub("", text)

@@ -80,7 +80,10 @@ def topics(findings: Sequence[Finding], people: set[str]) -> list[str | None]:
         everywhere = shared[key] > max(len(findings) / 3, 5)
         return not everywhere, key in notes, shared[key] * (1.6 if " " in key else 1), key
 
-    chosen = [
-        max((k for k in keys if shared[k] > 1 or k in notes), key=merit, default="") for keys in candidates
-    ]
+    def choose(among: Counter[str]) -> list[str]:
+        usable = ([key for key in keys if among[key] > 1 or key in notes] for keys in candidates)
+        return [max(keys, key=merit, default="") for keys in usable]
+
+    # The others with a finding's noun may have gone to a better topic, and left it alone there.
+    chosen = choose(Counter(choose(shared)))
     return [names[key][0].upper() + names[key][1:] if key else None for key in chosen]
