@@ -1,7 +1,11 @@
 """Each side effect has one door, nothing needs the network, and the state is private."""
 
 import ast
+import datetime as dt
 import re
+import shutil
+import subprocess
+import sys
 import tomllib
 from fnmatch import fnmatchcase
 from importlib import metadata
@@ -10,6 +14,9 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
+from core.wrapper import LOG_BYTES
+from tests.nights import promises
+from tests.nights.household import household
 from tests.support.home import PACKAGES, PROJECT
 
 # What the code may not name, and the only files that may. ".name" is a method of anything.
@@ -41,7 +48,7 @@ DOORS = {
         # The vault's door, and what it stands on.
         "core/vault.py core/files.py "
         # In the state.
-        "core/state.py core/jobs.py core/prune.py brief/outbox.py "
+        "core/state.py core/jobs.py core/prune.py core/traces.py brief/outbox.py "
         # In a temporary folder.
         "cli/init/trial.py vault_ingest/bookmarks/article.py vault_ingest/bookmarks/firefox.py "
         # What the person named: a config, the demo's folder, their own report, an inbox outside the vault.
@@ -50,6 +57,7 @@ DOORS = {
         "lanes/draft.py",
     ),
 }
+ONLY_LOOPBACK = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "-"]
 CLOUD_SDK = re.compile(
     r"openai|anthropic|cohere|mistralai|groq|together|replicate|fireworks|xai-sdk|litellm|langchain|langsmith"
     r"|llama-index|boto3|botocore|azure-|google-(genai|generativeai|cloud|ai)|vertexai|ibm-watson|dashscope"
@@ -158,3 +166,47 @@ def requirements_of(name, extra):
     return [
         each for each in map(Requirement, lines) if not each.marker or each.marker.evaluate({"extra": extra})
     ]
+
+
+def whole_night(house):
+    house.live_a_day()
+    house.now = house.now.replace(hour=9)
+    house.night.results["night"] = house.run("night")
+    promises.after_any_night(house)
+
+
+def test_a_whole_night_passes_and_its_state_is_private(home, server):
+    # The person made the folder, and others may enter it.
+    home.state.mkdir(mode=0o755)
+    with household(home, server) as house:
+        whole_night(house)
+        promises.after_a_good_night(house)
+    modes = {path.name: path.stat().st_mode & 0o077 for path in home.state.rglob("*")}
+    assert {"state.db", "brief.log", "outbox"} <= modes.keys()
+    assert [name for name, others in modes.items() if others] == []
+
+
+def test_a_whole_night_needs_no_network(tmp_path):
+    def inside(*command):
+        return subprocess.run([*ONLY_LOOPBACK, *command], cwd=PROJECT, capture_output=True, text=True)
+
+    links = shutil.which("unshare") and inside("ip", "-oneline", "link", "show", "up")
+    if not links or links.returncode:
+        pytest.skip("this system gives no network namespace")
+    assert [line.split()[1] for line in links.stdout.splitlines()] == ["lo:"]
+    test = f"{__file__}::{test_a_whole_night_passes_and_its_state_is_private.__name__}"
+    done = inside(sys.executable, "-m", "pytest", test, "--basetemp", tmp_path / "inside")
+    assert "1 passed" in done.stdout, done.stdout
+
+
+def test_the_state_keeps_no_old_nights(home, server):
+    with household(home, server) as house:
+        whole_night(house)
+        home.write("state/logs/garden.log", "a year of lines\n" * (LOG_BYTES // 16))
+        house.now += dt.timedelta(days=365)
+        whole_night(house)
+    this_year = house.now.timestamp() - 86400
+    assert home.query("SELECT note FROM reports WHERE changed < ?", this_year) == []
+    assert len(home.query("SELECT 1 FROM calls WHERE at < ?", this_year)) < 20
+    assert {file.name[:10] for file in (home.state / "outbox").iterdir()} == {str(house.now.date())}
+    assert max(log.stat().st_size for log in (home.state / "logs").iterdir()) <= LOG_BYTES

@@ -1,0 +1,228 @@
+"""What goes wrong. Each fault lasts for a `with` block, and says how the brief must name it."""
+
+import datetime as dt
+import re
+import socket
+from contextlib import contextmanager, suppress
+from functools import partial
+from unittest import mock
+
+from tests.support.server import completion
+
+
+def at_a_random_point(house, step, action):
+    number = house.random.randrange(house.points[step] or 5)
+
+    def meddle(name, point):
+        if (name, point.number) == (step, number):
+            print(f"  {step}: {action.__name__} at {point.number}, {point.kind} {point.subject[:90]}")
+            action(step, point)
+
+    house.night.meddlers.append(meddle)
+
+
+def some_steps(house, share):
+    names = [step.name for step, _ in house.due_steps() if step.name != "brief"]
+    return house.random.sample(names, round(share * len(names)))
+
+
+@contextmanager
+def kills(house, share=0.5):
+    def kill(step, point):
+        point.kill()
+        house.night.named.append(rf"{step}\b.*(killed|did not run)")
+
+    for step in some_steps(house, share):
+        at_a_random_point(house, step, kill)
+    yield
+
+
+@contextmanager
+def brief_killed(house):
+    def kill(_, point):
+        point.kill()
+        house.may_repeat_mail = True
+        house.night.named.append(r"brief\b.*killed" if point.number > 1 else "")
+
+    at_a_random_point(house, "brief", kill)
+    yield
+    house.night.meddlers.clear()
+    house.catch_up(9, 12)
+
+
+@contextmanager
+def disk_fills(house, share=0.5):
+    """It is full for the rest of each of these steps, and has room again by the morning."""
+
+    def fill(step, point):
+        # Only the start of git is left alone: the limit would kill it, as a full disk does not.
+        point.fills_disk = point.kind != "subprocess.Popen"
+        if point.fills_disk:
+            house.night.named.append(rf"{step}\b.*free space")
+
+    for step in some_steps(house, share):
+        at_a_random_point(house, step, fill)
+    yield
+
+
+@contextmanager
+def disk_full(house):
+    house.night.meddlers.append(lambda _, point: setattr(point, "fills_disk", True))
+    house.night.named.append("free space")
+    yield
+
+
+@contextmanager
+def two_at_once(house, share=1):
+    def start_again(step, _):
+        second = house.run(step, meddled=False)
+        # Before its first side effect a run may not hold its lock yet, and then the two take turns.
+        if second.code:
+            assert (second.code, second.json["summary"]) == (75, "Another run of this step is still going.")
+            house.night.named.append(rf"{step}\b.*second run")
+
+    for step in some_steps(house, share):
+        at_a_random_point(house, step, start_again)
+    yield
+
+
+@contextmanager
+def step_overruns(house):
+    """Ingest is still waiting for its model when the rest of the night comes due."""
+
+    def go_on(name, point):
+        if (name, point.kind) == ("ingest", "socket.connect") and "brief" not in house.night.results:
+            house.now += dt.timedelta(minutes=1)
+            house.cron()
+
+    house.night.meddlers.append(go_on)
+    house.night.named.append(r"ingest\b.*Still running")
+    yield
+
+
+@contextmanager
+def _model_goes_wrong(house, named, response, *, patience=300):
+    """After a few good answers, the worker or the reviewer gives only this response."""
+    name = house.random.choice(["big", "judge"])
+    script, settings = house.server.script, house.home.settings["models"][name]
+    well = script[name]
+    good_answers = iter(range(house.random.randrange(2 if name == "big" else 12)))
+    benched_first = house.random.random() < 0.7
+
+    def says(body):
+        is_well = (benched_first and "bench" not in house.night.results) or next(good_answers, -1) >= 0
+        return well(body) if is_well else response
+
+    print(f"  {name} goes wrong {'after' if benched_first else 'in'} the bench")
+    house.night.named.append(f"{named}|{name}.*(become worse|verdicts were voided)")
+    with mock.patch.dict(script, {name: says}), mock.patch.dict(settings, timeout=patience):
+        house.home.configure()
+        yield
+    house.home.configure()
+
+
+def _trickle(handler, chunk, pause):
+    handler.send_response(200)
+    handler.end_headers()
+    with suppress(OSError):
+        while not handler.server.owner.stopping.wait(pause):
+            handler.wfile.write(chunk)
+
+
+def model_hangs(house):
+    return _model_goes_wrong(house, "did not answer", lambda handler: handler.rfile.read(1), patience=0.5)
+
+
+def model_drips(house):
+    return _model_goes_wrong(house, "did not answer", partial(_trickle, chunk=b" ", pause=0.1), patience=0.5)
+
+
+def model_floods(house):
+    return _model_goes_wrong(house, "does not stop", partial(_trickle, chunk=b"again " * 20_000, pause=0))
+
+
+def model_loops(house):
+    reply = completion('{"items":[' + '{"line":1,"claim":"again"},' * 50, finish="length")
+    return _model_goes_wrong(house, "no usable reply", lambda handler: handler.send_json(reply))
+
+
+def model_talks_junk(house):
+    junk = house.random.choice(["", "All clear!", '{"items": "none"}', "\0�}{"])
+    return _model_goes_wrong(house, "no usable reply", junk)
+
+
+def model_dies(house):
+    return _model_goes_wrong(house, "broke", lambda handler: handler.connection.shutdown(socket.SHUT_RDWR))
+
+
+@contextmanager
+def reviewer_approves_all(house):
+    house.night.named.append("judge.*no longer review")
+    with mock.patch.dict(house.server.script, judge="yes"):
+        yield
+
+
+@contextmanager
+def models_turn_remote(house):
+    listing = {"data": [{"id": name, "remote_host": house.elsewhere.url} for name in house.server.script]}
+    house.night.named.append("may run on another machine")
+    before = len(house.server.prompts)
+    with mock.patch.dict(house.server.pages, {"/v1/models": listing}):
+        yield
+    assert house.server.prompts[before:] == []
+
+
+@contextmanager
+def mail_down(house):
+    house.night.named.append("not mailed")
+    house.night.mail_works = False
+    with mock.patch.object(house.mailbox, "answer", "421 Service not available"):
+        yield
+
+
+@contextmanager
+def git_locked(house):
+    lock = house.home.write("vault/.git/index.lock", "")
+    house.night.named.append(r"index\.lock")
+    yield
+    lock.unlink()
+
+
+@contextmanager
+def notes_edited(house):
+    """The person saves a note at the last instant before a new version takes its place."""
+    edited = set()
+
+    def edit(_, point):
+        note = house.home.root / point.subject
+        if point.kind == "os.rename" and note.suffix == ".md" and note.exists() and note not in edited:
+            edited.add(note)
+            house.type_into(note)
+            house.night.named.append(rf"edited {re.escape(note.stem)}")
+
+    house.night.meddlers.append(lambda name, point: name == "brief" or edit(name, point))
+    yield
+    assert house.queue in edited
+
+
+@contextmanager
+def vault_unmounted(house):
+    vault = house.home.vault
+    away = vault.rename(vault.with_name("unmounted"))
+    if house.random.random() < 0.5:
+        vault.mkdir()
+    house.night.named.append(r"Vault.*Is it mounted\?")
+    yield
+    # This fails if anything was written to the bare mount point.
+    away.replace(vault)
+
+
+@contextmanager
+def three_nights_asleep(house):
+    for _ in range(3):
+        house.live_a_day()
+    house.night.named.append("No step ran on 3 nights")
+    # It wakes before the night's first step, or after its last.
+    if house.random.random() < 0.5:
+        house.catch_up(10, 12)
+    yield

@@ -1,0 +1,87 @@
+"""A month of bad nights. NIGHTS_SEEDS="1 2 3" runs all 30 for each seed; without it, a short run goes."""
+
+import datetime as dt
+import os
+from contextlib import ExitStack
+from functools import partial
+
+import pytest
+
+from tests.nights import faults, promises
+from tests.nights.household import household
+
+SEEDS = [int(seed) for seed in os.environ.get("NIGHTS_SEEDS", "").split()]
+CLOCK_CHANGES = [dt.date(2027, 3, 28), dt.date(2027, 10, 31)]
+GOOD = ()
+every_step_killed = partial(faults.kills, share=1)
+MONTH = [
+    every_step_killed,
+    faults.kills,
+    faults.brief_killed,
+    faults.disk_fills,
+    faults.disk_full,
+    faults.two_at_once,
+    faults.step_overruns,
+    faults.model_hangs,
+    faults.model_drips,
+    faults.model_floods,
+    faults.model_loops,
+    faults.model_talks_junk,
+    faults.model_dies,
+    faults.reviewer_approves_all,
+    faults.models_turn_remote,
+    faults.mail_down,
+    faults.git_locked,
+    faults.notes_edited,
+    faults.vault_unmounted,
+    faults.three_nights_asleep,
+]
+
+
+def live_through(house, plan):
+    for troubles in plan:
+        house.live_a_day()
+        with ExitStack() as stack:
+            print(house.now.date(), *(getattr(fault, "func", fault).__name__ for fault in troubles))
+            for fault in troubles:
+                stack.enter_context(fault(house))
+            if house.now.date() in CLOCK_CHANGES:
+                house.night.named.append("Daylight saving")
+            if not troubles:
+                house.cron(until=dt.time(6, 12))
+                house.catch_up(6, 12)
+            house.cron()
+        try:
+            promises.after_any_night(house)
+            if not troubles:
+                promises.after_a_good_night(house)
+        except AssertionError:
+            for name, result in house.night.results.items():
+                print(name, result and (result.code, result.json["summary"]))
+            print(house.brief())
+            raise
+
+
+def test_a_short_run(home, server):
+    plan = [
+        GOOD,
+        (every_step_killed,),
+        (faults.disk_fills, faults.brief_killed),
+        (faults.model_talks_junk, faults.git_locked, faults.mail_down),
+        (faults.vault_unmounted,),
+        (faults.three_nights_asleep, faults.two_at_once),
+        (faults.notes_edited, faults.step_overruns),
+        GOOD,
+    ]
+    with household(home, server) as house:
+        live_through(house, plan)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_thirty_nights(home, server, seed):
+    first_day = CLOCK_CHANGES[seed % 2] - dt.timedelta(days=2 + seed % 27)
+    with household(home, server, seed, first_day) as house:
+        bad = [(fault,) for fault in house.random.sample(MONTH, len(MONTH))]
+        # Three or four bad nights in a row, then a good one. With the three asleep, that makes 30.
+        live_through(house, [*(night for at in range(6) for night in (GOOD, *bad[at::6])), GOOD])
+    assert (house.now.date() - first_day).days == 30
