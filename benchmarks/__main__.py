@@ -29,6 +29,7 @@ PARTS = {
     "action-items": Part("Action items, builtin pair", "lane_quality", "action_items"),
     "decisions": Part("Decisions, builtin pair", "lane_quality", "decisions"),
     "claims": Part("Claims", "claims"),
+    "ask": Part("Ask, builtin pair", "questions"),
     "extraction": Part("Action items beside LangExtract", "extraction"),
     "ingest": Part("Ingest beside synto", "ingest"),
     "lint": Part("Lint beside obsidiantools and lychee", "lint"),

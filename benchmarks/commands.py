@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks import history, inputs, stand_in, vaults
+from benchmarks import history, inputs, stand_in
 from benchmarks.home import NIGHTLANES, NO_HURRY, Home
 from benchmarks.meter import serving
 from benchmarks.settings import Broken, Row, Settings
@@ -23,7 +23,7 @@ def measure(settings: Settings) -> list[Row]:
     rows = []
     with serving(stand_in.answer) as meter:
         for scale in settings.by_size((0.01,), (0.1, 1), (0.1, 1)):
-            for group in (_state, _repository, _transcripts, _bookmarks, _vault):
+            for group in (_state, _repository, _transcripts, _bookmarks):
                 root = settings.scratch / f"{group.__name__}{scale}"
                 for command, given, done in group(root, stand_in.config(meter.url), scale):
                     rows.append({"command": command, "input": given, **done.figures()})
@@ -100,14 +100,6 @@ def _bookmarks(root: Path, models: Row, scale: float) -> Timings:
     for turn in ("first run", "nothing new"):
         for command in ("bookmarks", "ingest"):
             yield f"`{command}`, {turn}", f"{links:,} bookmarks", home.run(command)
-
-
-def _vault(root: Path, models: Row, scale: float) -> Timings:
-    notes = round(6500 * scale)
-    vaults.generate(root / "vault", notes)
-    home = Home(root, **models)
-    for turn in ("first run", "warm"):
-        yield f"`ask`, {turn}", f"{notes:,} notes", home.run("ask", "When is the budget meeting?")
 
 
 def tables(rows: list[Row]) -> str:

@@ -25,17 +25,12 @@ DONE_IN_TEN = 9
 
 def live_through(home: Home, nights: int) -> None:
     config, now = load(home.root / "nightlanes.yaml"), time.time()
+    lane = replace(steps.lane_step(config, "action-items"), work=f"{__name__}:_night")
     for ago in reversed(range(nights)):
         with time_machine.travel(now - ago * 86400 - 600):
-            for step in steps.night(config):
-                work = "_lane" if step.name.startswith("lane ") else "_other"
-                outcome = execute(config, replace(step, work=f"{__name__}:{work}"))
-                assert outcome.status == "ok", outcome.summary
+            outcome = execute(config, lane)
+            assert outcome.status == "ok", outcome.summary
     execute(config, replace(steps.named_step(config, "review"), work=f"{__name__}:_sync"))
-
-
-def _other(run: Run) -> str:
-    return "Done"
 
 
 def _sync(run: Run) -> str:
@@ -43,7 +38,7 @@ def _sync(run: Run) -> str:
     return "Done"
 
 
-def _lane(run: Run) -> str:
+def _night(run: Run) -> str:
     chance = random.Random(run.id)
     findings = []
     for number in range(FINDINGS):
@@ -71,6 +66,10 @@ def _lane(run: Run) -> str:
         run.db.executemany(
             "INSERT INTO calls VALUES (?, ?, ?, 'worker', 'worker', 1, 900, 60, 0, 2.5, 'ok')",
             [(time.time(), run.id, run.step.name)] * CALLS,
+        )
+        run.db.executemany(
+            "INSERT INTO runs (step, started, finished, status) VALUES (?1, ?2, ?2, 'ok')",
+            [(step.name, time.time()) for step in steps.night(run.config) if step.name != run.step.name],
         )
     publish(run)
     return "Done"

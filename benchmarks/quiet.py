@@ -1,6 +1,8 @@
 """A night with nothing new among many source files, and then one with a single new paragraph."""
 
 import json
+import shutil
+from functools import partial
 
 import httpx
 
@@ -20,11 +22,16 @@ SECONDS = 1
 
 
 def measure(settings: Settings) -> list[Row]:
-    files = inputs.notes(settings.scratch / "Notes", settings.by_size(100, 10_000, 10_000))
+    folder, copies = settings.scratch / "Notes", settings.by_size(1, 99, 0)
+    files = inputs.notes(folder / "first", settings.by_size(50, 100, 10_000))
     inputs.repository(settings.scratch / "code", 100)
     reading = {"sources": ["Notes"], **NO_HURRY}
-    lanes = dict.fromkeys(["action-items", "opportunity-miner", "knowledge-distiller", "report-qa"], reading)
+    lanes = dict.fromkeys(["action-items", "opportunity-miner", "knowledge-distiller"], reading)
     lanes |= {"risks": reading | {"find": "Risks to a deadline"}, "codebase-sentinel": {"sources": ["code"]}}
+    # It reads the other lanes' reports.
+    lanes["report-qa"] = {}
+    commands = {name: ["lane", name] for name in lanes} | {"review": ["review"]}
+    rows: dict[str, Row] = {name: {"lane": name, "files": len(files) * (copies + 1)} for name in commands}
     sent: list[str] = []
 
     def answer(method: str, path: str, body: bytes) -> httpx.Response:
@@ -34,33 +41,35 @@ def measure(settings: Settings) -> list[Row]:
 
     with serving(answer) as meter:
         home = Home(settings.scratch, **stand_in.config(meter.url), lanes=lanes)
-        rows: dict[str, Row] = {name: {"lane": name, "files": len(files)} for name in lanes}
-        for name, row in rows.items():
+        night = {name: partial(home.run, *words) for name, words in commands.items()}
+        for step in night.values():
+            step()
+        # A quiet night opens no file, so copies cost it the same, and they are far quicker to prepare.
+        for number in range(copies):
+            shutil.copytree(folder / "first", folder / str(number))
+        for step in night.values():
+            step()
+        for name, step in night.items():
             sent.clear()
-            row["first"] = home.run("lane", name).figures() | {"requests": len(sent)}
-        rows["review"] = {"lane": "review", "first": home.run("review").figures() | {"requests": 0}}
-        commands = {name: ["lane", name] for name in lanes} | {"review": ["review"]}
-        for name, row in rows.items():
-            sent.clear()
-            done = median(lambda name=name: home.run(*commands[name]))  # type: ignore[misc]
-            row["quiet"] = done.figures() | {"requests": len(sent)}
+            rows[name]["quiet"] = median(step).figures() | {"requests": len(sent)}
         old = [line for line in files[0].read_text().splitlines() if line]
         files[0].write_text("\n\n".join([*old, PARAGRAPH]) + "\n")
-        for name, row in rows.items():
+        for name, step in night.items():
             sent.clear()
-            done = home.run(*commands[name])
-            again = sum(line in text for line in old for text in sent)
-            words = sum(len(text.split()) for text in sent)
-            row["added"] = done.figures() | {"requests": len(sent), "words": words, "old_paragraphs": again}
+            rows[name]["added"] = step().figures() | {
+                "requests": len(sent),
+                "words": sum(len(text.split()) for text in sent),
+                "old_paragraphs": sum(line in text for line in old for text in sent),
+            }
     return list(rows.values())
 
 
 def tables(rows: list[Row]) -> str:
-    header = ["", "First reading, s", "Nothing new, s", "Requests", "Peak MB"]
+    header = ["", "Nothing new, s", "Requests", "Peak MB"]
     header += ["One paragraph, s", "Requests", "Words sent"]
     lines = [
         [
-            *(row["lane"], f"{row['first']['seconds']:.1f}", f"{row['quiet']['seconds']:.2f}"),
+            *(row["lane"], f"{row['quiet']['seconds']:.2f}"),
             *(row["quiet"]["requests"], f"{row['quiet']['megabytes']:.0f}", f"{row['added']['seconds']:.2f}"),
             *(row["added"]["requests"], row["added"]["words"]),
         ]
