@@ -21,7 +21,7 @@ _LABEL = re.compile(
     rf"(?: (?P<after>{_STAMP}))?(?:\*\*|__)? ?(?::(?:\*\*|__)?(?:\s+|$)|：\s*)"
 )
 _STAMP_ALONE = re.compile(rf"\s*+(?=[\[(]|\d\d?:\d\d:){_STAMP}\s++(?=\S)")
-_ONLY_A_TIME = re.compile(rf"\s*+{_STAMP}\s*+")
+_ONLY_A_TIME = re.compile(rf"\s*+[\[(]?{_TIME}[\])]?\s*+")
 _HEADER = re.compile(
     rf"\s*+(?:\*\*)?\[?(?P<name>{_NAME})\]?{_ASIDE}(?:\*\*)?"
     rf"(?P<gap>\s++)(?:[-–|] )?(?P<time>{_STAMP})(?:\*\*)?\s*"
@@ -106,13 +106,7 @@ def attribute(rows: list[str], first_number: int = 1) -> tuple[Kind, list[Line]]
         label = headers.get(index) or labels.get(index)
         length = 0
         # Google Meet gives the time on a row of its own, every few minutes.
-        if (
-            is_dialogue
-            and len(row) < 30
-            and _ONLY_A_TIME.fullmatch(row)
-            and "/" not in row
-            and "-" not in row
-        ):
+        if is_dialogue and _ONLY_A_TIME.fullmatch(row):
             place = latest_time = clock(row)
             above += f"{row}\n"
             continue
@@ -150,7 +144,8 @@ def _headers(rows: list[str]) -> dict[int, Label]:
             headers[index] = Label(tidy_name(match["name"]), len(row), time, False)
             # "Lunch 12:30" in a diary looks the same, but has no wide gap and does not count from zero.
             is_sure |= match["gap"] != " " or time.startswith(("0:", "00:")) or time.count(":") == 2
-    if not headers:
+    # Where most times have no name above them, a word that happens to stand above one is no name.
+    if not headers or len(headers) * 2 <= sum(1 for row in rows if _ONLY_A_TIME.fullmatch(row)):
         return {}
     repeats = len({label.name for label in headers.values()}) * 2 <= len(headers)
     has_speech = sum(index + 1 not in headers for index in headers) * 2 > len(headers)

@@ -197,6 +197,10 @@ def test_transcripts_pasted_from_meet_teams_and_zoom(read, text):
     assert lines[0].place == "00:05:00"
 
 
+def test_a_word_above_a_time_is_no_speaker(read):
+    assert {line.speaker for line in read("0:01\nso we begin\n0:04\nOkay\n0:07\nand go on").lines} == {""}
+
+
 def test_scrolling_captions_say_each_word_once(read):
     cues = ["I<00:00:00.500><c> will</c>", "I will", "I will\nsend<00:00:02.500><c> it</c>"]
     text = "WEBVTT\n\n" + "".join(f"00:0{n}.000 --> 00:0{n + 1}.000\n{cue}\n\n" for n, cue in enumerate(cues))

@@ -196,11 +196,43 @@ def test_a_source_that_keeps_failing_is_named_and_blocks_nothing(home, server):
 
 
 def test_one_stubborn_part_does_not_hold_a_long_source_for_ever(home, server):
-    set_up(
-        home, server, lambda body: "junk" if "Cellar 5 " in asked_text(body) else faithful(body), Cellars=LONG
-    )
+    def stubborn(body):
+        return "junk" if re.search(r"Cellar \d ", asked_text(body)) else faithful(body)
+
+    set_up(home, server, stubborn, Cellars=LONG)
     assert [home.run("ingest").code for _ in range(3)] == [75, 75, 0]
     assert "got no summary that passed the checks" in notes(home)["Cellars"]
+
+
+def chooses_after(invention):
+    def model(body):
+        choices = body["response_format"]["json_schema"]["schema"]["properties"]["summary"].get("enum")
+        return {"summary": choices[0] if choices else invention}
+
+    return model
+
+
+@pytest.mark.parametrize(
+    "invention",
+    [
+        "Volcanoes erupt under glaciers.",
+        "Wild yeast bakes the crust in a room on Fridays.",
+        "It takes 12 hours in a cool room.",
+    ],
+)
+def test_a_small_model_that_strays_picks_a_sentence_instead(home, server, invention):
+    set_up(home, server, bread=BREAD)
+    home.configure(models={"s": server.model("s", chooses_after(invention), grade="small")})
+    assert home.run("ingest").code == 0
+    note = notes(home)["Slow bread"]
+    quote = re.search("## Summary\n\n“(.*)”\n", note)[1]
+    assert (quote[:20] in BREAD, note.count(quote)) == (True, 1)
+
+
+def test_a_larger_model_gets_three_nights_before_a_quote_stands_in(home, server):
+    set_up(home, server, chooses_after("A greeting from a colleague."), hello="Hello")
+    assert [home.run("ingest").code for _ in range(3)] == [75, 75, 0]
+    assert "## Summary\n\n“Hello”" in notes(home)["hello"]
 
 
 def test_a_missing_inbox_is_not_nothing_new(home, server):

@@ -11,7 +11,7 @@ from typing import Any
 from facts.source import UnreadableSource
 from vault_ingest.bookmarks.bookmark import MAX_DEPTH, Bookmark, instant
 
-MAX_RECORDS = 1_000_000
+MAX_RECORDS = 500_000
 # What each browser or service calls a field, in lower case and without punctuation.
 _URL = ("url", "uri", "urlstring", "href", "link", "address")
 _TITLE = ("title", "name")
@@ -58,7 +58,11 @@ def read_tree(root: Any) -> list[Bookmark]:
         name = _text(fields, _TITLE).replace("com.apple.ReadingList", "Reading List")
         children = node if isinstance(node, list) else list(_children(fields))
         waiting += [(child, (*folders, name) if name else folders, depth + 1) for child in reversed(children)]
-    raise UnreadableSource(f"holds more than the limit of {MAX_RECORDS:,} records. Split it.")
+    raise too_many_records()
+
+
+def too_many_records() -> UnreadableSource:
+    return UnreadableSource(f"holds more than the limit of {MAX_RECORDS:,} records. Split it.")
 
 
 def read_table(text: str) -> list[Bookmark]:

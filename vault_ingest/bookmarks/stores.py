@@ -12,7 +12,7 @@ from facts.source import UnreadableSource
 from vault_ingest.bookmarks import firefox
 from vault_ingest.bookmarks.bookmark import MAX_DEPTH, Bookmark
 from vault_ingest.bookmarks.html_export import read_html
-from vault_ingest.bookmarks.records import read_table, read_tree
+from vault_ingest.bookmarks.records import MAX_RECORDS, read_table, read_tree, too_many_records
 
 EXPORT_AGAIN = "Export the bookmarks as HTML, and name that file."
 
@@ -44,6 +44,10 @@ def _parse(data: bytes) -> list[Bookmark]:
     start = text.lstrip()[:1]
     if not start:
         raise UnreadableSource(f"is empty. {EXPORT_AGAIN}")
+    # Counted before parsing, which takes many times a record's size in memory.
+    marks = ["{"] if start in "{[" else ["<A", "<a"] if start == "<" else ["\n"]
+    if sum(map(text.count, marks)) > MAX_RECORDS:
+        raise too_many_records()
     if start in "{[":
         return read_tree(json.loads(text))
     return read_html(text) if start == "<" else read_table(text)

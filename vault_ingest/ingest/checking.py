@@ -9,7 +9,7 @@ from core.secrets import mask
 from core.wording import one_line
 from review.backing import unbacked
 from review.words import content_words, overlap
-from vault_ingest.ingest.asking import Answer, Pointer, Question
+from vault_ingest.ingest.asking import CHOOSING, Answer, Pointer, Question
 from vault_ingest.ingest.ranking import best_first
 from vault_ingest.ingest.sentences import Part, cut
 
@@ -28,6 +28,8 @@ _FRAMING = content_words(
     "text article author main point key explains describes discusses argues covers summary important because"
 )
 _DENIAL = re.compile(r"(?i)\b(?:not|no|never|cannot|without|nor|neither|nothing)\b|n['’]t\b")
+_POINTS_BACK = re.compile(r"(?:It|This|They|He|She|That)\b")
+_CLAUSE_END = re.compile(r"[,;:]| (?:and|but|because|while) ")
 _ADDRESS = re.compile(r"://|\bwww\.|\w@\w")
 
 
@@ -50,8 +52,10 @@ class Gist(BaseModel):
 def check(question: Question, answer: Answer, model: str) -> Gist:
     """Raises ValueError if no sentence of the summary is backed."""
     part, title = question.part, question.title
-    statements = [_tidy(text) for text in cut(one_line(answer.summary)[:2000])]
-    faults = {text: _summary_fault(text, part, title) for text in statements}
+    summary = one_line(answer.summary)[:2000]
+    faults = {text: _summary_fault(text, question) for text in map(_tidy, cut(summary))}
+    if question.prompt.instructions == CHOOSING and any(summary == each.said for each in part.sentences):
+        faults = {f"“{summary}”": ""}
     kept = [text for text, fault in faults.items() if not fault]
     if not kept:
         raise ValueError(next(iter(faults.values()), "the summary is empty"))
@@ -93,7 +97,8 @@ def _tidy(text: str) -> str:
     return text[:1].upper() + text[1:] if is_plain_word else text
 
 
-def _summary_fault(text: str, part: Part, title: str) -> str:
+def _summary_fault(text: str, question: Question) -> str:
+    part, title = question.part, question.title
     claimed = content_words(text) - _FRAMING
     whole = content_words(part.text)
     if len(claimed) < min(FEWEST_WORDS, len(whole)):
@@ -106,7 +111,20 @@ def _summary_fault(text: str, part: Part, title: str) -> str:
         _DENIAL.search(closest.text)
     ):
         return "the summary says the opposite of the text"
+    # What is said in a meeting is spread over many lines, but prose makes a point in one sentence.
+    if question.small and not closest.speaker and (_POINTS_BACK.match(text) or _is_stitched(text, part)):
+        return "it joins things that the text does not join"
     return _fault(text, f"{title}\n{part.text}")
+
+
+def _is_stitched(text: str, part: Part) -> bool:
+    """Whether a clause has no one sentence behind it. A small model strings the text's words together."""
+    clauses = (content_words(clause) - _FRAMING for clause in _CLAUSE_END.split(text))
+    return any(
+        all(len(clause & sentence.words) < LEAST_OVERLAP * len(clause) for sentence in part.sentences)
+        for clause in clauses
+        if len(clause) >= FEWEST_WORDS
+    )
 
 
 def _fault(text: str, evidence: str) -> str:

@@ -16,8 +16,6 @@ from vault_ingest.ingest.summarising import Reading, summarise
 GROUP_SOURCES = 16
 GROUP_SENTENCES = 1000
 FAILURES_SHOWN = 5
-# From this try on, a long source is filed though a few of its parts have only quotes.
-LAST_STRICT_TRY = 3
 LEAST_SUMMARISED = 0.75
 
 
@@ -90,7 +88,7 @@ class Intake:
     def _file(self, reading: Reading) -> None:
         file = reading.entry.file
         is_mostly_read = 1 - len(reading.errors) / len(reading.parts) >= LEAST_SUMMARISED
-        if reading.errors and not (is_mostly_read and file.failures + 1 >= LAST_STRICT_TRY):
+        if reading.errors and not (is_mostly_read and reading.is_last_try):
             self._fail(file, f"has no checked summary: {reading.errors[0]}")
         elif inbox.is_known(self._run, file, reading.entry.source.sha256):
             self._settled_quietly += 1

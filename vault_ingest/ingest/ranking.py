@@ -17,8 +17,9 @@ _ASIDE = re.compile(
     r"(?i)https?://|\b(?:subscribe|copyright|all rights reserved|click here|thanks for|for more)\b"
 )
 _TAKES_BACK = re.compile(r"(?i).{0,20}(?:\bnot|n['’]t|\bno|\bwrong|\bfalse|\bmyth)(?: true| so| really)?[.!]")
-_STATES = re.compile(r"(?:\S++ ){1,4}?(?:is|are|means|lets|allows) ")
-FULL_LENGTH = 6
+_STATES = re.compile(r"(?:\S++ ){1,4}?(?:is|are|means|lets|allows) (?!not |never )")
+_HESITATION = re.compile(r"(?i)\b(?:u[hm]|yeah|you know|i mean|i guess)\b")
+FULL_LENGTH = 8
 OPENING = 3
 
 
@@ -50,4 +51,5 @@ def _fitness(index: int, sentences: list[Sentence]) -> float:
         fitness *= 0.5
     if _ASIDE.search(sentence.text) or any(_TAKES_BACK.fullmatch(next_one.text) for next_one in after):
         fitness *= 0.2
+    fitness *= 0.85 ** len(_HESITATION.findall(sentence.text))
     return fitness * (1.2 if sentence.opens_paragraph else 1) * (1.3 if index < OPENING else 1)

@@ -75,7 +75,8 @@ def _key_points(parts: list[Part], gists: list[Gist]) -> Iterator[str]:
         yield f"{missing} of {count(len(parts), 'part')} got no summary that passed the checks."
     lines = []
     for number, (part, gist) in enumerate(zip(parts, gists, strict=True), 1):
-        points = gist.points if len(parts) == 1 else gist.points[:POINTS_A_PART]
+        points = [point for point in gist.points if part.sentences[point.index].text not in gist.summary]
+        points = (points or gist.points)[: None if len(parts) == 1 else POINTS_A_PART]
         lines += [_point(part, point) for point in sorted(points, key=lambda point: point.index)]
         if len(parts) > MOST_JOINED:
             yield from filter(

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from core.models.model import Model
-from core.models.types import ModelError, ModelUnavailable
+from core.models.types import BadReply, ModelError, ModelUnavailable
 from core.run import Run
-from vault_ingest.ingest.asking import Answer, Question, question
+from vault_ingest.ingest.asking import Answer, Question, choice, question
 from vault_ingest.ingest.checking import Gist, check
 from vault_ingest.ingest.entry import Entry
 from vault_ingest.ingest.sentences import Part, parts_of
@@ -13,6 +13,8 @@ from vault_ingest.ingest.sentences import Part, parts_of
 # In bytes. A small model sees only the best sentences of a part, so its parts are smaller.
 SMALL_PART = 6000
 LARGE_PART = 12_000
+# From this try on, a quote may stand for a summary, and a long source is filed though a few parts have none.
+LAST_STRICT_TRY = 3
 
 
 @dataclass
@@ -22,6 +24,10 @@ class Reading:
     # By the part's key.
     gists: dict[str, Gist]
     errors: list[ModelError] = field(default_factory=list)
+
+    @property
+    def is_last_try(self) -> bool:
+        return self.entry.file.failures + 1 >= LAST_STRICT_TRY
 
     @property
     def is_cut_short(self) -> bool:
@@ -44,7 +50,17 @@ def summarise(run: Run, model: Model, entries: list[Entry]) -> list[Reading]:
                 reading.errors.append(ModelUnavailable(model.down))
             continue
         questions = [question(reading.entry.source.title, part, small=small) for reading, part in batch]
-        for (reading, part), gist in zip(batch, _ask(model, questions), strict=True):
+        gists = _ask(model, questions)
+        # Decoding is greedy, so the same question would fail the same way every night.
+        stuck = [
+            index
+            for index, (reading, _) in enumerate(batch)
+            if isinstance(gists[index], BadReply) and (small or reading.is_last_try)
+        ]
+        choices = [choice(questions[index].title, questions[index].part) for index in stuck]
+        for index, gist in zip(stuck, _ask(model, choices), strict=True):
+            gists[index] = gist
+        for (reading, part), gist in zip(batch, gists, strict=True):
             if isinstance(gist, ModelError):
                 reading.errors.append(gist)
                 continue
@@ -73,10 +89,16 @@ def _stored(run: Run, entry: Entry) -> dict[str, Gist]:
 
 
 def _ask(model: Model, questions: list[Question]) -> list[Gist | ModelError]:
-    gists = {}
+    gists: dict[int, Gist | ModelError] = {}
 
     def keep(index: int, answer: Answer) -> None:
-        gists[index] = check(questions[index], answer, model.name)
+        try:
+            gists[index] = check(questions[index], answer, model.name)
+        except ValueError as error:
+            # Told what was wrong, a small model only says it again.
+            if not questions[index].small:
+                raise
+            gists[index] = BadReply(f"{model.name} gave no usable reply: {error}")
 
     answers = model.ask([each.prompt for each in questions], Answer, keep)
     return [
