@@ -27,7 +27,8 @@ class CodebaseSentinel(Lane):
     wording = "Say in one short sentence what the line of code does. The hint says what to mention."
     wording_examples = (
         (
-            "Code: subprocess.run('notify ' + gardener, shell=True)\nHint: The code runs a command in a shell.",
+            "Code: subprocess.run('notify ' + gardener, shell=True)\n"
+            "Hint: The code runs a command in a shell.",
             "The code runs notify with gardener in a shell.",
         ),
         (

@@ -27,7 +27,7 @@ _FAILED = (
     r"|[:|] ?\**(?:fail(?:ed|ure)?|error|down|timeout)\** ?(?:[|;(,.]|$)|\bexit (?:code|status):? [1-9]"
     r"|\b(?:ok|success|passed): false|^\W*errors?: \w)"
 )
-_TOLD_OF_FAILURE = r"(?i)\b(?:failed|timed out|crashed|unreachable|could not|couldn't|permission denied)\b"
+_TOLD_OF_FAILURE = r"\b(?i:failed|timed out|crashed|unreachable|could not|couldn't|permission denied)\b"
 _NO_FAILURE = (
     r"(?i)\b(?:0|no|zero|none|nothing|without|never)(?: \w+){0,3} (?:fail\w*|errors?|timed out|crashed)"
     r"|\b(?:fail\w*|errors?|critical)\W{1,6}(?:0|none|false|no|null)\b|\bexpected (?:failures?|errors?)"
@@ -88,7 +88,7 @@ def gist(paper: Paper) -> str:
 
 
 def tells_of_failure(text: str) -> bool:
-    return bool(re.search(f"{_FAILED}|(?i:{_TOLD_OF_FAILURE[4:]})", re.sub(_NO_FAILURE, "", text)))
+    return bool(re.search(f"{_FAILED}|{_TOLD_OF_FAILURE}", re.sub(_NO_FAILURE, "", text)))
 
 
 def _cut_off(paper: Paper) -> Iterator[Fault]:
@@ -146,17 +146,20 @@ def _all_clear(paper: Paper, own: list[int]) -> Iterator[Fault]:
     texts = {index: paper.text(index) for index in own}
     failures = [i for i, text in texts.items() if tells_of_failure(text) and not re.search(_MENDED, text)]
     plain = [i for i in failures if re.search(_FAILED, re.sub(_NO_FAILURE, "", texts[i]))]
+    first_in = {section[index]: index for index in reversed([*plain, *failures])}
     for index, text in texts.items() if failures else ():
         sweeping = re.match(_ALL_CLEAR, text)
         if index in paper.fenced or not (sweeping or re.match(_CLEAR, text)) or re.search(_QUALIFIED, text):
             continue
         local = section[index] and not re.search(rf"(?i)\b{SUMMARY}\b", section[index])
-        beside = [i for i in [*plain, *failures] if not local or section[i] == section[index]]
-        if beside:
+        beside = first_in.get(section[index]) if local else (plain or failures)[0]
+        if beside is not None:
             # A report may tell of a failure that it then mended.
             story = any(re.search(_MENDED, each) for each in texts.values())
-            doubtful = story or (beside[0] not in plain and len(texts[beside[0]].split()) > 20)
-            yield Fault("says that all is clear beside a failure", tuple({index: 0, beside[0]: 0}), doubtful)
+            doubtful = story or (beside not in plain and len(texts[beside].split()) > 20)
+            yield Fault(
+                "says that all is clear beside a failure", tuple(dict.fromkeys((index, beside))), doubtful
+            )
             return
 
 

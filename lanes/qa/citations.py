@@ -109,6 +109,10 @@ class Citations:
                     cited.setdefault(line.number, set()).add(file)
                     if number and 0 < (last := self._last_line(file)) < number:
                         yield Fault(f"cites line {number} of {name}, which ends at line {last}", (index,))
+        yield from self._quotations(paper, cited)
+
+    def _quotations(self, paper: Paper, cited: dict[int, set[Path]]) -> Iterator[Fault]:
+        lines = paper.source.lines
         rows: dict[int, list[int]] = {}
         for index, line in enumerate(lines):
             rows.setdefault(line.number, []).append(index)
@@ -158,7 +162,8 @@ def _references(text: str) -> Iterator[tuple[str, int, bool]]:
     plain = re.sub(r"`[^`]*`", "", text)
     for match in re.finditer(_LINK, plain):
         target = unquote((match[1] or match[2]).removeprefix("file://").partition("#")[0])
-        name, number = re.fullmatch(r"(?s)(.*?)(?::(\d{1,7})(?:[-:]\d+)?)?", target).groups()  # type: ignore[union-attr]
+        at_line = re.fullmatch(r"(.+?):(\d{1,7})(?:[-:]\d+)?", target)
+        name, number = at_line.groups() if at_line else (target, "")
         if name and not re.match(r"[a-zA-Z][\w+.-]*:|//|www\.", name):
             yield name, int(number or 0), True
     for name in re.findall(_WIKILINK, plain):

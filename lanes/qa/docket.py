@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from core.report import ReportVerdict
 from core.steps import lane_step
 from core.wording import count
 from core.wrapper import is_running
@@ -26,7 +27,7 @@ class Judgement(NamedTuple):
     sha256: str
     gist: str
     # The verdict from code's checks alone.
-    checked: str
+    checked: ReportVerdict
     # How far a worker has read its claims, as in the ledger.
     depth: int
 

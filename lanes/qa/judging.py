@@ -2,12 +2,12 @@
 
 import os
 from dataclasses import dataclass, field, replace
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.models.types import Case, ModelError
-from core.report import Evidence, Finding, Judged, ReportVerdict
+from core.report import Evidence, Finding, Judged
 from core.state import transaction
 from core.wording import count, shorten
 from facts.ledger import READ, SKIPPED, UNREAD
@@ -113,7 +113,7 @@ class Judging:
     def _check(self, case: _Case, paper: Paper, twins: list[Judgement]) -> None:
         faults = [
             *faults_in(_as_written(paper) if case.due.ours else paper),
-            *self._citations.faults_in(paper),
+            *islice(self._citations.faults_in(paper), 10 * MOST_FAULTS),
         ]
         # Nights that found nothing rightly read alike.
         quiet = isinstance(paper.data, dict) and paper.data.get("findings") == []
@@ -124,8 +124,7 @@ class Judging:
                 faults.append(Fault(f"repeats {other} word for word"))
             else:
                 faults.append(Fault(f"repeats {other} but for its dates and times", doubtful=True))
-        case.faults = sorted({fault.what: fault for fault in reversed(faults)}.values(), key=faults.index)
-        case.faults.sort(key=lambda fault: fault.doubtful)
+        case.faults = sorted(dict.fromkeys(faults), key=lambda fault: fault.doubtful)
         if faults:
             case.record = case.record._replace(checked="DOUBTFUL" if case.faults[0].doubtful else "FAIL")
 
@@ -186,12 +185,9 @@ class Judging:
             )
             finding.group = case.name
             job.add(finding)
-        unlisted = len(case.faults) - MOST_FAULTS
-        remarks = [
-            case.faults and count(len(case.faults), "fault") + (f", {unlisted} not listed" * (unlisted > 0)),
-            case.remark,
-        ]
-        checked: ReportVerdict = case.record.checked  # type: ignore[assignment]
+        listed = f"only {MOST_FAULTS} faults are listed" if len(case.faults) > MOST_FAULTS else ""
+        remarks = [listed or (case.faults and count(len(case.faults), "fault")), case.remark]
+        checked = case.record.checked
         job.report.judged.append(
             Judged(
                 name=case.name,

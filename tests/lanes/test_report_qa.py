@@ -184,10 +184,14 @@ def test_a_sentinel_report_is_checked_against_its_commits(home, monkeypatch):
 
 def test_secrets_in_a_report_are_masked(home):
     key = made_up_key()
-    files = {"a.md": f"All clear\nLogin with {key} FAILED\n", "b.json": {"password": "hunter2-x9 </think>"}}
+    files = {
+        "a.md": f"All clear\nLogin with {key} FAILED\n",
+        "b.json": {"db": {"status": "failed", "password": "hunter2-x9"}, "status": "ok"},
+    }
 
     assert len(claims(judge(home, files))) == 2
     assert key.encode() not in everything_written(home)
+    assert b"hunter2" not in everything_written(home)
 
 
 def test_a_missing_folder_is_a_failure(home):
