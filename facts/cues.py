@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 from typing import Literal
 
 from facts.source import Line
@@ -69,6 +70,17 @@ _CUES: dict[Kind, str] = {
     r"|(?:might|may|will) not (?:make|be ready|arrive|finish)|won't (?:make|be ready|arrive|finish)"
     r"|behind schedule|slipping|running late",
 }
+# Weaker signs. They serve where something else, such as recurrence, must confirm the line.
+_HINTS: dict[Kind, str] = {
+    "chore": r"automat(?:e|ing)|(?:is|still) (?:\w+ )?manual|(?:eats|takes|took) (?:up )?(?:half|all|most)"
+    rf"|(?:I|we) .{{0,80}}{_OFTEN}|{_OFTEN},? (?:I|we)|(?:I|we) keep \w+ing|had to .{{0,80}}(?:again|times)",
+    "request": r"(?:can|could) we (?:please )?(?:get|have|add) an?|(?:wants?|would like|needs?) an?"
+    r"|still no|there(?:'s| is) no way to|(?:is|are) missing",
+    "pain": rf"(?:{_FAULT}|broke|fell|froze)(?:s|es|e?d|ing|ped|med)?|flaky|outdated|out of date|hates?"
+    r"|problems?|bugs?|errors?|stuck|block(?:ed|s|ing)|kicked (?:off|out)|confus\w+|slow(?:ly|er)?|a mess"
+    r"|(?:doesn't|does not|didn't|isn't|not|stopped) work(?:ing)?|(?:can't|cannot|couldn't) (?:find"
+    r"|open|see)",
+}
 _HEADINGS: dict[Kind, str] = {
     "decision": r"(?:key )?decisions?(?: made| taken)?|decided|agreed|resolutions",
     "lesson": r"(?:key )?(?:lessons?(?: learn(?:ed|t))?|learnings|takeaways)|what we learn(?:ed|t)",
@@ -85,16 +97,20 @@ _DENIED = re.compile(
 _OVER = re.compile(r"(?i)\b(?:any ?more|no longer|(?:is|was|been|now) (?:fixed|solved|automated))\b")
 _SUPPOSED = re.compile(r"(?i)^if\b|(?:\b(?:would|might|may|could|suppose|imagine)|'d)\b(?! you)[^,.;]*$")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)]) ")
+_SMALL_PRINT = re.compile(
+    r"(?i)to unsubscribe|your (?:address book|inbox,)|intended recipient|e-?mail transmission"
+    r"|received this .{0,30}in error|(?:viewing|reading) this e-?mail"
+)
 _NOTHING = re.compile(r"(?i)\W*(?:none|nothing|n/a|no \w+)\b.{0,20}")
 
 
-def cue(text: str, kind: Kind) -> re.Match[str] | None:
+def cue(text: str, kind: Kind, *, hints: bool = False) -> re.Match[str] | None:
     """Find a phrase of this kind that the text asserts: not one that it denies, supposes or asks about."""
     text = text.replace("’", "'")
     asks = text.rstrip().endswith("?") and kind not in ("open question", "request")
     if asks or (kind in ("pain", "chore", "risk") and _OVER.search(text)):
         return None
-    for match in _pattern(kind).finditer(text):
+    for match in _pattern(kind, hints).finditer(text):
         before = text[max(match.start() - 60, 0) : match.start()]
         # Risks and wishes are suppositions by nature.
         supposed = kind not in ("risk", "request", "open question") and _SUPPOSED.search(before)
@@ -103,12 +119,13 @@ def cue(text: str, kind: Kind) -> re.Match[str] | None:
     return None
 
 
-def kind_of(text: str, kinds: Sequence[Kind]) -> Kind | None:
-    """Return the first of these kinds that the text has a cue for."""
-    return next((kind for kind in kinds if cue(text, kind)), None)
+def kind_of(text: str, kinds: Sequence[Kind], *, hints: bool = False) -> Kind | None:
+    """Return the first of these kinds that the text has a cue for, or else a hint of."""
+    tries = product((False, True) if hints else (False,), kinds)
+    return next((kind for weak, kind in tries if cue(text, kind, hints=weak)), None)
 
 
-def kinds_of(lines: Sequence[Line], kinds: Sequence[Kind]) -> list[Kind | None]:
+def kinds_of(lines: Sequence[Line], kinds: Sequence[Kind], *, hints: bool = False) -> list[Kind | None]:
     """Return each line's kind, from the heading of its list or else from its own words."""
     found: list[Kind | None] = []
     section = None
@@ -121,15 +138,15 @@ def kinds_of(lines: Sequence[Line], kinds: Sequence[Kind]) -> list[Kind | None]:
         if not is_statement(line) or (section and not listed) or _NOTHING.fullmatch(line.text):
             found.append(None)
         else:
-            found.append(section or kind_of(written.replace("*", "").lstrip("-+• "), kinds))
+            found.append(section or kind_of(written.replace("*", "").lstrip("-+• "), kinds, hints=hints))
     return found
 
 
 def is_statement(line: Line) -> bool:
-    """Headings and quoted replies say nothing of their own."""
-    return not (line.label + line.text).lstrip().startswith(("#", ">"))
+    """Headings, quoted replies and the small print of mail say nothing of their own."""
+    return not ((line.label + line.text).lstrip().startswith(("#", ">")) or _SMALL_PRINT.search(line.text))
 
 
 @cache
-def _pattern(kind: Kind) -> re.Pattern[str]:
-    return re.compile(rf"\b(?:{_CUES[kind]})(?!(?<=\w)\w)", re.IGNORECASE)
+def _pattern(kind: Kind, hints: bool) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{(_HINTS if hints else _CUES)[kind]})(?!(?<=\w)\w)", re.IGNORECASE)

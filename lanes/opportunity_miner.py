@@ -17,7 +17,7 @@ from facts.source import Source
 from lanes.job import Job
 from lanes.mentions import Mention, Whereabouts, has_unsorted, one_a_source, recall, remember
 from lanes.pointing import widen
-from lanes.statements import StatementLane, stands_alone, tidy
+from lanes.statements import StatementLane, is_long_talk, stands_alone, tidy
 from lanes.themes import Themes, terms
 from review.filter import MIN_QUOTE_WORDS, SOURCE_GONE
 from review.words import words
@@ -60,7 +60,8 @@ class OpportunityMiner(StatementLane):
     def rank(self, source: Source) -> list[float] | None:
         if 2 * sum(foreign_lines(source.lines)) > len(source.lines):
             return None
-        return [1 if kind else self.unranked() for kind in kinds_of(source.lines, KINDS)]
+        kinds = kinds_of(source.lines, KINDS, hints=not is_long_talk(source))
+        return [1 if kind else self.unranked() for kind in kinds]
 
     def picks(self, source: Source, scores: list[float]) -> list[int]:
         # "That is so annoying" names nothing that could recur.
@@ -72,7 +73,7 @@ class OpportunityMiner(StatementLane):
         if not (worker and is_statement(line)):
             return
         claim = self.claim(passage, claim)
-        kind = kind_of(claim, KINDS) or kind_of(line.text, KINDS) or "pain"
+        kind = kind_of(claim, KINDS) or kind_of(line.text, KINDS, hints=True) or "pain"
         span = widen(source, index, "" if passage.picked else claim)
         marks, sure = sorted(worker.about.marks), worker.capable or passage.picked
         mention = Mention.at(source, index, span, kind, claim, marks, tentative=not sure)
@@ -140,9 +141,14 @@ def _finding(
 ) -> Finding | None:
     latest = sorted(sources, key=lambda mention: mention.date, reverse=True)[:20]
 
-    def clarity(one: Mention) -> tuple[bool, bool, float]:
+    def clarity(one: Mention) -> tuple[bool, bool, bool, float]:
         typical = sum(themes.likeness(one, other) for other in latest if other is not one)
-        return not one.tentative, stands_alone(one.claim), typical - len(one.claim) / 500
+        return (
+            not one.tentative,
+            bool(kind_of(one.claim, KINDS)),
+            stands_alone(one.claim),
+            typical - len(one.claim) / 500,
+        )
 
     clearest = max(latest, key=clarity)
     quoted = [clearest, *(mention for mention in latest if mention is not clearest)][:MOST_QUOTES]

@@ -20,7 +20,7 @@ _COMPLAINING = subject_words(
     """complain complaint frustrating frustration annoying irritating painful painfully pain hassle nightmare
     headache struggle fed sick tired mad crazy nuts hand manual manually tedious repetitive spend spent waste
     constantly forever ages consuming trouble request wish love helpful useful feature add customer user
-    client buyer staff single needs huge kept hard difficult twice daily weekly"""
+    client buyer staff single needs huge kept hard difficult twice daily weekly hate mess automate eats job"""
 )
 # Anything can have these, so they count for less.
 _SYMPTOMS = subject_words(

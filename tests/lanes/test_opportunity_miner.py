@@ -83,11 +83,20 @@ NOTE = f"We met the three shops in the old town.\n{COMPLAINT}\nAll of them will 
         {"a.txt": COVER[0], "b.txt": "Ines: Nobody complains that the port cover falls off.\n"},
         {"a.txt": COVER[0], "b.txt": "Ines: It would be annoying if the port cover fell off.\n"},
         {"a.txt": CHORE, "b.txt": "Mei: We no longer copy the shop orders into the stock sheet by hand.\n"},
+        {"a.md": "Please add us to your address book.", "b.md": "Please add shop news to your address book."},
         {"a.txt": "Mei: The build is so slow.\n", "b.txt": "Ines: The printer is so slow.\n"},
     ],
 )
 def test_a_copy_a_quotation_a_denial_or_another_subject_is_no_second_source(mine, files):
     assert mine(files)["findings"] == []
+
+
+def test_weak_signs_count_once_they_recur(mine):
+    report = mine(
+        {"a.txt": "Mei: The search doesn't work on mobile.\n", "b.txt": "Ines: Mobile search is a problem.\n"}
+    )
+
+    assert [finding["verdict"] for finding in report["findings"]] == ["KEEP"]
 
 
 def test_two_messages_of_one_mailbox_are_two_sources(mine):
