@@ -47,7 +47,7 @@ class CodebaseSentinel(Lane):
     def wording_prompt(self, passage: Passage) -> Prompt:
         hazard = hazard_at(passage.source, passage.new[0])
         assert hazard
-        return wording_prompt(self, f"Code: {passage.lines[0].text.strip()}\nHint: The code {hazard.does}.")
+        return wording_prompt(self, f"Code: {passage.lines[0].text.strip()}\nHint: {hazard.claim}")
 
 
 LANE = CodebaseSentinel

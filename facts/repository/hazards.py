@@ -17,7 +17,7 @@ class Hazard(NamedTuple):
     weight: int
     pattern: str
     # What such a line does, and why that matters.
-    does: str
+    claim: str
     why: str
     # Whether it is a shell command, which a config file can hold too.
     shell: bool = False
@@ -29,71 +29,71 @@ HAZARDS = (
         9,
         rf"(?i:{_SQL}).{{0,200}}(?:[=<>]|(?i:LIKE)) ?"
         rf"(?:'?%?[$#]?\{{[\w.\[\]]+\}}|'?\" ?[+.] ?[\w$]|'?%s'?\" ?% )",
-        "puts a variable into the text of a query",
+        "The code puts a variable into the text of a query.",
         "open to SQL injection",
     ),
     Hazard(
         8,
         r"\bverify ?= ?False|rejectUnauthorized: ?false|InsecureSkipVerify: ?true|ssl\.CERT_NONE"
         r"|_create_unverified_context\(|\bcurl .{0,200}(?:-k|--insecure)\b|StrictHostKeyChecking[= ]no",
-        "does not verify the certificate",
+        "The code does not verify the certificate.",
         "anyone on the network can pose as the server",
     ),
     Hazard(
         8,
         r"\bshell ?= ?True|\bos\.(?:system|popen)\((?![\"'][^\"']*[\"']\))|\bexec(?:Sync)?\(`.{0,200}\$\{",
-        "runs a command in a shell",
+        "The code runs a command in a shell.",
         "open to command injection",
     ),
     Hazard(
         8,
         r"(?<![\w.])(?<!def )(?:eval|exec)\([a-z_$]",
-        "evaluates text as code",
+        "The code evaluates text as code.",
         "its input can run anything",
     ),
     Hazard(
         7,
         r"\b(?:pickle|marshal)\.loads?\(|\byaml\.(?:unsafe_load\(|load\((?:[^,\n]*\)|.*=yaml\.(?:Unsafe)?Loader))|\bunserialize\(\$",
-        "loads data in an unsafe format",
+        "The code loads data in an unsafe format.",
         "such data can run code",
     ),
     Hazard(
         7,
         r"\brm -(?:rf|fr) \"?\$\{?\w+\}?\"?/",
-        "removes files under a variable path",
+        "The code removes files under a variable path.",
         "an empty variable makes that the root folder",
         shell=True,
     ),
     Hazard(
         6,
         r"\b(?:curl|wget) [^|]{1,200}\| ?(?:sudo )?(?:ba)?sh\b",
-        "pipes a download into a shell",
+        "The code pipes a download into a shell.",
         "the server decides what runs",
         shell=True,
     ),
     Hazard(
         6,
         r"\.innerHTML ?\+?= ?(?:[a-z]|`.{0,200}\$\{)|dangerouslySetInnerHTML=",
-        "writes a variable into the page as HTML",
+        "The code writes a variable into the page as HTML.",
         "open to cross-site scripting",
     ),
     Hazard(
         6,
         r"(?i:\b(?:md5|sha1)\(.{0,60}passw)",
-        "hashes a password with a fast hash",
+        "The code hashes a password with a fast hash.",
         "such hashes are quick to crack",
     ),
     Hazard(
         5,
         r"\bchmod (?:-R )?0?777\b|\bchmod\(.{0,100}0o?777",
-        "gives everyone all permissions",
+        "The code gives everyone all permissions.",
         "any user can change the file",
         shell=True,
     ),
     Hazard(
         4,
         r"\bexcept(?: (?:Base)?Exception(?: as \w+)?)?:\s+pass\b|\bcatch ?(?:\(\w*\) ?)?\{\s*\}",
-        "ignores every exception",
+        "The code ignores every exception.",
         "failures go unseen",
     ),
 )

@@ -20,7 +20,7 @@ from facts.source import Source, UnreadableSource
 from lanes.job import Job
 from lanes.reading import may_have_capable_worker
 from lanes.sentinel.sighting import cite_code
-from review.words import words
+from review.words import overlap, words
 
 if TYPE_CHECKING:
     from core.models.model import Model
@@ -120,6 +120,8 @@ class _Reading:
 
     def _add(self, worker: "Model", hunk: Hunk, source: Source, index: int, claim: str) -> None:
         hazard = hazard_at(source, index)
+        if hazard and not worker.capable:
+            claim = _true_to(hazard.claim, source.lines[index].text, claim)
         checkout = self._checkouts[hunk.checkout]
         evidence = cite_code(self._job, checkout, hunk.commit_id, source, _span(source, index))
         where = f"{checkout.name} at {hunk.commit_id[:8]}"
@@ -146,6 +148,11 @@ def _passages(source: Source, hunk: Hunk, worker: "Model") -> list[Passage]:
     )
     span = range(max(new[0] - CONTEXT_LINES, 0), min(new[-1] + 1 + CONTEXT_LINES, len(marked)))
     return [Passage(replace(source, lines=marked), span, tuple(new), most=MOST)]
+
+
+def _true_to(hint: str, line: str, claim: str) -> str:
+    """Return a small worker's wording, unless it has added words of its own or lost the hint's point."""
+    return claim if overlap(claim, f"{hint} {line}") == 1 and overlap(hint, claim) > 0.7 else hint
 
 
 def _span(source: Source, index: int) -> range:
