@@ -103,8 +103,20 @@ def metered(settings: Settings) -> Iterator[Meter]:
             _level(client, settings.model)
         except httpx.HTTPError as error:
             raise Broken(f"{settings.url} does not answer for `{settings.model}`: {error}") from None
-        with serving(lambda method, path, body: client.request(method, path, content=body)) as meter:
+        outages = []
+
+        def forward(method: str, path: str, body: bytes) -> httpx.Response:
+            try:
+                return client.request(method, path, content=body)
+            except httpx.HTTPError as error:
+                outages.append(error)
+                return httpx.Response(502, json={})
+
+        with serving(forward) as meter:
             yield meter
+    # A peer may carry on without its answers, and would look fast.
+    if outages:
+        raise Broken(f"{settings.url} stopped answering: {outages[0]}")
 
 
 def _level(client: httpx.Client, model: str) -> None:
