@@ -42,6 +42,9 @@ def build_parser() -> argparse.ArgumentParser:
     change.add_argument("--remove", action="store_true", help="take them out again")
     change.add_argument("--example", action="store_true", help="print every step, with made-up paths")
     add("status", "cli.status:status", "show last night at a glance")
+    add("probes", "cli.probes:probes", "run the probes now, and show their facts").add_argument(
+        "names", nargs="*", metavar="NAME"
+    )
     record = add(
         "record", "cli.record:record", "run another cron job, so that the brief tells of its failures"
     )
