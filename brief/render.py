@@ -119,11 +119,7 @@ def _grouped(lines: list[Line]) -> list[Line]:
 
 def _nights(trend: list[Status | None]) -> str:
     told = len(trend) - trend.count(None)
-    return (
-        f"{trend.count('ALL_CLEAR')} of {told} nights all clear"
-        if told > 1
-        else "No earlier brief in two weeks"
-    )
+    return f"{trend.count('ALL_CLEAR')} of {count(told, 'night')} all clear"
 
 
 def _age(line: Line, today: dt.date) -> str:

@@ -58,7 +58,8 @@ def _standing(standing: due.Standing) -> Fact:
     name, last = standing.name, standing.last
     is_job = name.startswith("job ")
     if standing.missed and standing.due and not (last and last.status == "running"):
-        text = f"Was due {_day(standing.due)} and did not run."
+        # Steps go without the time, so that the brief can join those of one night.
+        text = f"Was due {(_moment if is_job else _day)(standing.due)} and did not run."
         if last and last.status != "ok":
             text += f" Before that: {_ending(last.status, last.started, last.summary)}"
         return Fact(name, "FAIL", text)

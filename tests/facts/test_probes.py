@@ -2,17 +2,20 @@
 
 import os
 import plistlib
+import re
 import sys
 import threading
 from types import SimpleNamespace
 
 import psutil
 import pytest
+import yaml
 
 from core.config.probes import KINDS
 from core.errors import UsageError
 from facts import probes
 from facts.probes import gpu, machine, run_probes
+from tests.support.home import PROJECT
 from tests.support.mornings import command_probe
 from tests.support.probes import facts_of, probe, stand_in
 
@@ -64,6 +67,13 @@ def test_namesakes_are_told_apart_and_a_lane_gets_only_those_it_names(home):
     home.configure(probes=[command_probe(name, 0, "ok") for name in "AAB"])
     assert [fact.name for fact in run_probes(home.config)] == ["A", "A (2)", "B"]
     assert [fact.name for fact in run_probes(home.config, ["B"])] == ["B"]
+
+
+def test_a_probe_can_be_tried_without_a_brief(home):
+    home.configure(probes=[command_probe("RAID", 2, "degraded"), command_probe("UPS", 0, "online")])
+    assert home.cli("probes", "RAID").out.split() == ["FAIL", "RAID", "degraded"]
+    assert home.run("probes").json["summary"] == "2 facts, 1 problem."
+    assert "Did you mean `UPS`" in home.cli("probes", "UPS2").err
 
 
 def test_a_lane_adds_its_probes_to_its_fact_sheet(home):
@@ -208,3 +218,27 @@ def test_failed_launchd_jobs_are_named(home, monkeypatch):
     stand_in(home, monkeypatch, "launchctl", f"echo '{jobs}'")
     monkeypatch.setattr(sys, "platform", "darwin")
     assert probe(home, "services").text == "1 of 2 failed: me.backup"
+
+
+def recipe(name):
+    blocks = re.findall(r"(?s)```yaml\n(.*?)```", (PROJECT / "docs/probes.md").read_text())
+    return next(
+        each for block in blocks for each in yaml.safe_load(block)["probes"] if each.get("name") == name
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "script", "level"),
+    [
+        ("Containers", "echo 'web Up 2 hours (healthy)\nonce Exited (0) 1 day ago'", "OK"),
+        ("Containers", "echo 'web Up 2 hours\njob Exited (137) 2 hours ago'", "FAIL"),
+        ("Containers", "echo 'db Up 2 hours (unhealthy)'", "FAIL"),
+        ("Pods", "echo 'web Running True\njob Succeeded False'", "OK"),
+        ("Pods", "echo 'web Running True\ncrash Running False'", "FAIL"),
+        *[(name, script, "UNKNOWN") for name in ("Containers", "Pods") for script in ("exit 1", "exit 0")],
+    ],
+)
+def test_the_documented_recipes_give_no_false_all_clear(home, monkeypatch, name, script, level):
+    for program in ("docker", "kubectl"):
+        stand_in(home, monkeypatch, program, script)
+    assert probe(home, **recipe(name)).level == level
