@@ -12,7 +12,7 @@ from core.models.types import ModelError, Prompt
 from facts.passages import Passage, without_fillers, word_count
 from facts.source import Source
 from lanes.lane import Lane
-from review.words import content_words
+from review.words import content_words, overlap
 
 if TYPE_CHECKING:
     from core.models.model import Model
@@ -24,8 +24,13 @@ POINTING = (
 )
 TOKENS_AN_ITEM = 45
 LONGEST_SPAN = 5
+ROW_CHARACTERS = 240
 # Lines that only show that someone is listening.
-_MURMUR = re.compile(r"(?i)(?:(?:yeah|okay|ok|right|so|oh|ah|well|and|alright|'kay|huh)?[ ,.]?){0,6}")
+_MURMUR = re.compile(
+    r"(?i)(?:(?:yeah|okay|ok|right|so|oh|ah|well|and|alright|'kay|huh|uhhuh|but|or)?[ ,.]?){0,6}"
+)
+# As in "we could normali- - i mean, remove it".
+_BROKEN_OFF = re.compile(r"(?i)\b[a-z']{1,20}- - |\bI mean, ")
 
 
 class Pointer(BaseModel):
@@ -74,7 +79,7 @@ def _search(worker: "Model", lane: Lane, passages: list[Passage]) -> list[Claims
     shown = [_Shown(passage) for passage in passages]
 
     def check(index: int, answer: Pointers) -> None:
-        last = len(shown[index].indexes)
+        last = len(shown[index].rows)
         if any(not 1 <= item.line <= last for item in answer.items):
             raise ValueError(f"`line` must be from 1 to {last}")
 
@@ -91,39 +96,64 @@ def _search_prompt(lane: Lane, shown: "_Shown") -> Prompt:
         items = [{"line": line, "claim": claim} for line, claim in lane.example[1].items()]
         examples = ((lane.example[0], _compact({"items": items})),)
     # A ceiling ends a model that loops. It is well above what the scout expects to be there.
-    most = shown.passage.most or len(shown.indexes)
+    most = shown.passage.most or sum(map(len, shown.rows))
     schema = schema_of(Pointers)
     schema["properties"]["items"]["maxItems"] = most
     fields = schema["properties"]["items"]["items"]["properties"]
-    fields["line"] |= {"minimum": 1, "maximum": len(shown.indexes)}
+    fields["line"] |= {"minimum": 1, "maximum": len(shown.rows)}
     fields["claim"]["maxLength"] = 160
     room = 20 + min(most, 20) * TOKENS_AN_ITEM
     return Prompt(f"{lane.find}\n{POINTING}", shown.text, examples, room, schema)
 
 
 class _Shown:
-    """A passage in few tokens: no murmurs or fillers, and a short speaker label only where it changes."""
+    """A passage in few tokens: no murmurs or fillers, and a short speaker label only where it changes.
+
+    A number costs three or four tokens, so a speaker's short lines share a row.
+    """
 
     def __init__(self, passage: Passage) -> None:
         self.passage = passage
-        self.indexes: list[int] = []
-        self._labels = _short_labels([line.speaker for line in passage.lines])
-        rows = [f"({label} is {name})" for name, label in self._labels.items() if label != name]
-        speaker = ""
-        for index, line in zip(passage.span, passage.lines, strict=True):
-            text = without_fillers(line.text) if line.speaker else line.text
-            if len(text) < 30 and _MURMUR.fullmatch(text) and (self.indexes or index != passage.span[-1]):
-                continue
-            self.indexes.append(index)
-            label = f"{self._labels[line.speaker]}: " if line.speaker not in ("", speaker) else ""
-            rows.append(f"{len(self.indexes)} {label}{text}")
-            speaker = line.speaker
-        self.text = "\n".join(rows)
+        # For each numbered row, the indexes of its lines and what is shown of them.
+        self.rows: list[dict[int, str]] = []
+        for index, text in _worth_showing(passage):
+            if self.rows and self._runs_on(self.rows[-1], index, text):
+                self.rows[-1][index] = text
+            else:
+                self.rows.append({index: text})
+        speakers = [passage.source.lines[min(row)].speaker for row in self.rows]
+        self._labels = _short_labels(speakers)
+        shown = [f"({label} is {name})" for name, label in self._labels.items() if label != name]
+        for at, (row, speaker) in enumerate(zip(self.rows, speakers, strict=True)):
+            changes = speaker and not (at and speakers[at - 1] == speaker)
+            label = f"{self._labels[speaker]}: " if changes else ""
+            shown.append(f"{at + 1} {label}{' '.join(row.values())}")
+        self.text = "\n".join(shown)
+
+    def _runs_on(self, row: dict[int, str], index: int, text: str) -> bool:
+        source = self.passage.source
+        speaker = source.lines[index].speaker
+        same_turn = source.kind == "transcript" and speaker and speaker == source.lines[min(row)].speaker
+        return bool(same_turn) and len(" ".join([*row.values(), text])) <= ROW_CHARACTERS
 
     def claim(self, item: Pointer) -> tuple[int, str]:
+        """Return the claim with its owner's name in full, and the line of the row that it is most like."""
         first, space, rest = item.claim.strip().partition(" ")
         name = next((name for name, label in self._labels.items() if label == first), first)
-        return self.indexes[item.line - 1], name + space + rest
+        row = self.rows[item.line - 1]
+        return max(row, key=lambda index: overlap(rest, row[index])), name + space + rest
+
+
+def _worth_showing(passage: Passage) -> list[tuple[int, str]]:
+    kept: list[tuple[int, str]] = []
+    asked = False
+    for index, line in zip(passage.span, passage.lines, strict=True):
+        text = without_fillers(_BROKEN_OFF.sub("", line.text)) if line.speaker else line.text
+        # After a question, "okay" is an answer.
+        if text and (asked or len(text) >= 30 or not _MURMUR.fullmatch(text)):
+            kept.append((index, text))
+            asked = text.endswith("?")
+    return kept or [(passage.span[-1], passage.lines[-1].text)]
 
 
 def _short_labels(speakers: list[str]) -> dict[str, str]:
