@@ -37,15 +37,20 @@ def measure(settings: Settings) -> list[Row]:
 
 
 def _ours(settings: Settings, chosen: list[Meeting], name: str, grade: str | None) -> Row:
+    sources = [str(meeting.path) for meeting in chosen]
     with metered(settings) as meter:
         home = Home(
             settings.scratch / (grade or "defaults"),
             **cost.served(meter.url, settings.model, grade),
-            lanes={"action-items": {"sources": ["."], **NO_HURRY}},
+            lanes={"action-items": {"sources": sources, **NO_HURRY}},
         )
-        done = home.run("lane", "action-items", *(meeting.path for meeting in chosen))
-    figures = done.figures() | meter.figures() | cost.judge_figures(home)
-    return _row(name, figures, chosen, findings_by_file(done))
+        lane, review = home.run("lane", "action-items"), home.run("review")
+    figures = {
+        "seconds": lane.seconds + review.seconds,
+        "lane_seconds": lane.seconds,
+        "megabytes": max(lane.megabytes, review.megabytes),
+    }
+    return _row(name, figures | meter.figures() | cost.judge_figures(home), chosen, findings_by_file(review))
 
 
 def _langextract(settings: Settings, chosen: list[Meeting], chunk: int) -> Row:
@@ -144,4 +149,8 @@ def _targets(rows: list[Row]) -> list[tuple[str, str, bool]]:
         lines += [cost.faster(ours, other, 8), (*quality, mine > 0 and mine >= 3 * theirs)]
     wrong = unverifiable(ours) + unverifiable(every_line)
     lines.append(("nightlanes: no unverifiable quote kept", str(wrong), not wrong))
-    return [*lines, cost.small_share(every_line), cost.small_share(ours)]
+    for row in (every_line, ours):
+        # Most of our own time in `review` is the import of torch.
+        alone = {"name": f"{row['name']}, before review", "seconds": row["lane_seconds"], "judge_seconds": 0}
+        lines += [cost.small_share(row), cost.small_share(row | alone)]
+    return lines

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import docx
 import pypdf
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
+from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from benchmarks.vaults import FILLERS
 from core.git import git
@@ -88,7 +88,7 @@ def _pdf(rows: list[str]) -> pypdf.PdfWriter:
         fonts = DictionaryObject({NameObject("/F"): font})
         page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): fonts})
         shown = "".join(f"({row}) Tj T* " for row in rows[start : start + 50])
-        stream = DecodedStreamObject()
+        stream = ContentStream(None, writer)
         stream.set_data(f"BT /F 7 Tf 14 TL 30 750 Td {shown}ET".encode())
         page.replace_contents(stream)
     return writer

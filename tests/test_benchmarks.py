@@ -125,7 +125,8 @@ def test_a_failed_command_is_no_measurement_and_memory_is_the_commands_own(tmp_p
 def contestant(name, seconds, *findings):
     spent = {"requests": 1, "cut_off": 0, "prompt_tokens": 1, "output_tokens": 1, "megabytes": 1}
     meeting = {"meeting": "M", "words": 9, "gold": [[10]], "findings": list(findings)}
-    return {"name": name, "seconds": seconds, "server_seconds": seconds, **spent, "meetings": [meeting]}
+    times = dict.fromkeys(["seconds", "server_seconds", "lane_seconds"], seconds)
+    return {"name": name, **times, **spent, "meetings": [meeting]}
 
 
 def test_targets_are_judged_against_the_fastest_chunk_size_and_no_hit_beats_nobody():
