@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from itertools import product
 from typing import Literal
 
 from facts.source import Line
@@ -98,7 +97,7 @@ _OVER = re.compile(r"(?i)\b(?:any ?more|no longer|(?:is|was|been|now) (?:fixed|s
 _SUPPOSED = re.compile(r"(?i)^if\b|(?:\b(?:would|might|may|could|suppose|imagine)|'d)\b(?! you)[^,.;]*$")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+•]|\d+[.)]) ")
 _SMALL_PRINT = re.compile(
-    r"(?i)to unsubscribe|your (?:address book|inbox,)|intended recipient|e-?mail transmission"
+    r"(?i)to unsubscribe|your (?:address book|inbox,)|safe.sender|intended recipient|e-?mail transmission"
     r"|received this .{0,30}in error|(?:viewing|reading) this e-?mail"
 )
 _NOTHING = re.compile(r"(?i)\W*(?:none|nothing|n/a|no \w+)\b.{0,20}")
@@ -121,8 +120,11 @@ def cue(text: str, kind: Kind, *, hints: bool = False) -> re.Match[str] | None:
 
 def kind_of(text: str, kinds: Sequence[Kind], *, hints: bool = False) -> Kind | None:
     """Return the first of these kinds that the text has a cue for, or else a hint of."""
-    tries = product((False, True) if hints else (False,), kinds)
-    return next((kind for weak, kind in tries if cue(text, kind, hints=weak)), None)
+    found = next((kind for kind in kinds if cue(text, kind)), None)
+    # A cue that is denied or supposed settles it: "nobody complains that it falls off".
+    if found or not hints or any(_pattern(kind, False).search(text) for kind in kinds):
+        return found
+    return next((kind for kind in kinds if cue(text, kind, hints=True)), None)
 
 
 def kinds_of(lines: Sequence[Line], kinds: Sequence[Kind], *, hints: bool = False) -> list[Kind | None]:
