@@ -38,7 +38,7 @@ def brief(run: Run, config_error: str = "") -> str:
     except Exception as error:
         log.warning("the state was not pruned: %r", error)
     status = f"Attention: {count(len(sheet.issues), 'issue')}" if sheet.issues else "All clear"
-    return f"{status}. {posted}"
+    return f"{status}. {posted}".strip()
 
 
 class Edition:

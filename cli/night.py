@@ -61,7 +61,7 @@ def run_step(config: Config, step: Step) -> Outcome:
 
 
 def summed_up(name: str, outcomes: list[Outcome]) -> Outcome:
-    status = max((outcome.status for outcome in outcomes), key=BEST_FIRST.index, default="ok")
+    status = BEST_FIRST[max((BEST_FIRST.index(outcome.status) for outcome in outcomes), default=0)]
     summary = f"Ran {count(len(outcomes), 'step')}." if outcomes else "Nothing to run."
     for outcome in outcomes:
         if outcome.status != "ok":

@@ -40,7 +40,8 @@ class Found:
 def find_models(urls: list[str]) -> tuple[list[Found], list[str]]:
     """Return the usable models, and a line on each model or server that is not."""
     listings = {url: deadline.start(partial(_names, url)) for url in urls}
-    listed, passed_over = {}, []
+    listed: dict[str, ModelConfig] = {}
+    passed_over = []
     for url, listing in listings.items():
         try:
             names = [name for name in listing.result() if not NOT_FOR_CHAT.search(name)]
