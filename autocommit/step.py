@@ -13,6 +13,8 @@ from review import queue_note
 
 # An editor's plug-in holds git's lock for moments; a longer one is left to the next run.
 LOCK_PATIENCE = 3
+# Git's time grows with the square of the paths it is given.
+MOST_FILES = 25_000
 
 
 def autocommit(run: Run) -> str:
@@ -47,6 +49,9 @@ def _commit_pending(run: Run, repository: Repository) -> str:
     if not selection.changes:
         return "Nothing to commit" + _left(selection)
     _require_clear(repository, selection)
+    if later := len(selection.changes[MOST_FILES:]):
+        run.hold(f"Left for the next run: {count(later, 'file')}")
+        del selection.changes[MOST_FILES:]
     if (current := topics_of(selection.changes, queue)) != topics:
         subject = plain_subject(current)
     name = commit(repository, selection.changes, subject, body(current))

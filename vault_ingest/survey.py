@@ -1,19 +1,15 @@
 """What a new note must fit in with: the names that are taken, and the tags in use."""
 
-import re
+import json
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from core import frontmatter
-from core.config import Config
 from core.markdown import note_name
+from core.run import Run
 from facts.folders import File
-from facts.notes import Layout, fold, is_note, list_vault
-from vault_ingest.garden.cache import MAX_BYTES, SUFFIXES
-
-_TAG = re.compile(r"#(?<!\S#)([\w/-]++)")
-_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*+`", re.DOTALL)
+from facts.notes import Layout, fold, list_vault
+from vault_ingest.garden import cache
 
 
 class Names:
@@ -51,30 +47,17 @@ class Survey:
     tags: Counter[str]
 
 
-def survey_vault(config: Config) -> Survey:
-    from vault_ingest.garden.scan import scan
-
-    files = list_vault(config.vault)
+def survey_vault(run: Run) -> Survey:
+    files = list_vault(run.config.vault)
+    # A note that cannot be read still has its name taken, and the gardener reports it.
+    cache.refresh(run, files)
     survey = Survey(files, Names(file.path for file in files), Counter())
-    layout = Layout(config)
-    for file in files:
-        if file.size > MAX_BYTES or not file.path.lower().endswith(SUFFIXES):
-            continue
-        try:
-            data = (config.vault / file.path).read_bytes()
-        except OSError:
-            continue  # Its name is still taken, and the gardener reports it.
-        # A link to a note that does not exist yet would start to lead to ours.
-        survey.names.reserve(link.target.partition("#")[0] for link in scan(file.path, data).links)
-        if is_note(file.path) and not layout.is_own(file.path):
-            survey.tags.update(set(_tags_in(data.decode(errors="replace"))))
+    layout = Layout(run.config)
+    wanted = set()
+    for path, row in cache.scans(run.db):
+        wanted.update(target.partition("#")[0] for _, _, target in json.loads(row["links"]))
+        if not layout.is_own(path):
+            survey.tags.update(json.loads(row["tags"]))
+    # A link to a note that does not exist yet would start to lead to ours.
+    survey.names.reserve(wanted)
     return survey
-
-
-def _tags_in(text: str) -> Iterator[str]:
-    properties, body, _, _ = frontmatter.split(text)
-    listed = " ".join(str(value) for name, value in properties.items() if name.lower() == "tags" and value)
-    named = " ".join(f"#{tag}" for tag in re.findall(r"[\w/-]+", listed))
-    for tag in _TAG.findall(f"{named} {_CODE.sub(' ', body)}"):
-        if not tag.isdigit():
-            yield tag

@@ -187,6 +187,13 @@ def test_a_run_killed_between_add_and_commit_is_finished(home, repository):
     assert (home.run("autocommit").code, committed(repository)) == (0, [NOTE])
 
 
+def test_a_flood_of_files_takes_several_runs(home, repository, monkeypatch):
+    monkeypatch.setattr(step, "MOST_FILES", 1)
+    generate(home, REPORT, NOTE)
+    assert (home.run("autocommit").code, committed(repository)) == (75, [REPORT])
+    assert (home.run("autocommit").code, committed(repository)) == (0, [NOTE])
+
+
 def test_a_vault_inside_a_larger_repository(home):
     home.write("code.py", "one")
     start(home.root)

@@ -12,11 +12,12 @@ ROUNDS = 60
 HEADERS = "From: Dana <d@example.com>\nTo: Omar <o@example.com>\nSubject: Fwd: x\n\n"
 # fmt: off
 PIECES = [
-    *"\n\n\n\r\t :*#-[]()>_|`é田\xa0\u2028", "\n\n", "Dana", "Dana Reyes", "I go", ": ", "0:04", "00:00:01.000",
+    *"\n\n\n\r\t :*#-[]()>_|`é田\xa0\u2028", "\n\n", "Dana", "Dana Reyes", "I go", ": ", "0:04",
+    "00:00:01.000", "hunter2Xq", "=?utf-8?q?", "-- ",
     " --> ", "\n00:01.000 --> 00:02.000\n", "<v Dana>", "<00:01.5><c>", "</c>", "&amp;", "&#10;", "NOTE", "1",
-    "2027-01-04", "1/2/2027", "31 Feb", "0000", "Date: ", "---\n", "date: ", "```", "password: ", "hunter2Xq",
-    "\nFrom: ", "\nTo: ", "\nSent: ", "\nSubject: ", "a@b.example", "<", ",", ";", '"', "On ", " wrote:", "-- ",
-    "Thanks,", "<p>", "<li>", "<tr>", "<td>", "<pre>", "</tr>", "<br>", "<blockquote type=cite>", "=?utf-8?q?",
+    "2027-01-04", "1/2/2027", "31 Feb", "0000", "Date: ", "---\n", "date: ", "```", "password: ",
+    "\nFrom: ", "\nTo: ", "\nSent: ", "\nSubject: ", "a@b.example", "<", ",", ";", '"', "On ", " wrote:",
+    "Thanks,", "<p>", "<li>", "<tr>", "<td>", "<pre>", "</tr>", "<br>", "<blockquote type=cite>",
 ]
 # fmt: on
 OPENINGS = {

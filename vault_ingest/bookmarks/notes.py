@@ -84,7 +84,7 @@ def _choose_names(run: Run, inbox: Path) -> None:
     """Record each name before its note is written, so that a run after a kill writes no second one."""
     files = [Path(file.path) for file in list_files([inbox], skip=[run.config.home]).files]
     in_vault = inbox.is_relative_to(run.config.vault)
-    names = survey_vault(run.config).names if in_vault else Names(file.name for file in files)
+    names = survey_vault(run).names if in_vault else Names(file.name for file in files)
     ours = {row["name"] for row in run.db.execute("SELECT name FROM bookmarks WHERE name IS NOT NULL")}
     names.reserve(ours)
     # Notes from a clipper, or from before the state was lost.

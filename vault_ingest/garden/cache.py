@@ -1,8 +1,10 @@
 """The scans of a vault's files, kept in the state and read back one at a time, so memory stays small."""
 
 import json
+import math
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -19,8 +21,9 @@ MAX_BYTES = 10_000_000
 BATCH = 500
 
 
-def refresh(run: Run, files: list[File]) -> None:
-    """Scan what is new or changed, and forget what is gone."""
+def refresh(run: Run, files: list[File], deadline: float = math.inf) -> list[str]:
+    """Scan what is new or changed, and forget what is gone. Return why files could not be opened."""
+    failures: list[str] = []
     stamps = {
         os.fsdecode(path): stamp for path, stamp in run.db.execute("SELECT path, stamp FROM garden_scans")
     }
@@ -33,19 +36,20 @@ def refresh(run: Run, files: list[File]) -> None:
         run.db.executemany("DELETE FROM garden_scans WHERE path = ?", [(os.fsencode(p),) for p in stamps])
     with run.progress("Reading notes", len(changed)) as advance:
         for start in range(0, len(changed), BATCH):
-            if run.out_of_time():
+            if time.monotonic() >= deadline:
                 raise Held(f"Out of time with {count(len(changed) - start, 'note')} left to read")
-            rows = [_row(run, file) for file in changed[start : start + BATCH]]
+            rows = [_row(run, file, failures) for file in changed[start : start + BATCH]]
             with state.transaction(run.db):
-                run.db.executemany("REPLACE INTO garden_scans VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+                run.db.executemany("REPLACE INTO garden_scans VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
             advance(len(rows))
+    return failures
 
 
 def _stamp(file: File) -> str:
     return f"{VERSION} {file.size} {file.mtime_ns}"
 
 
-def _row(run: Run, file: File) -> tuple[object, ...]:
+def _row(run: Run, file: File, failures: list[str]) -> tuple[object, ...]:
     from vault_ingest.garden.scan import Scan, scan, unreadable
 
     stamp, path = _stamp(file), Path(run.config.vault, file.path)
@@ -57,14 +61,20 @@ def _row(run: Run, file: File) -> tuple[object, ...]:
     except FileNotFoundError:
         stamp, found = "", Scan()
     except OSError as error:
-        run.fail(f"{path}: {explain(error)}")
+        failures.append(f"{path}: {explain(error)}")
         stamp, found = "", unreadable(explain(error))
-    lists = (found.flaws, found.links, found.marks, found.aliases, found.anchors)
-    return os.fsencode(file.path), stamp, found.generated, found.empty, *map(json.dumps, lists)
+    lists = (found.flaws, found.links, found.marks, found.aliases, found.tags, found.anchors)
+    return (
+        os.fsencode(file.path),
+        stamp,
+        found.generated,
+        found.empty,
+        *("[]" if each == [] else json.dumps(each) for each in lists),
+    )
 
 
 def scans(db: sqlite3.Connection) -> Iterator[tuple[str, sqlite3.Row]]:
-    for row in db.execute("SELECT path, generated, empty, flaws, links, marks FROM garden_scans"):
+    for row in db.execute("SELECT path, generated, empty, flaws, links, marks, tags FROM garden_scans"):
         yield os.fsdecode(row["path"]), row
 
 

@@ -16,6 +16,8 @@ from vault_ingest.garden.markup import WIKILINK, Link, read_markup, url_target, 
 _MARKDOWN_LINK = re.compile(r"\[[^\[\]\n]*+\]\(<?([^()<>\s]++)>?\)")
 _PROPERTY = re.compile(r"^(\w[\w -]*+):(?: |$)", re.MULTILINE)
 _CONFLICT = re.compile(r"^<{7} .*+\n(?:(?!<{7} |={7}$).*+\n)*+={7}$", re.MULTILINE)
+_TAG = re.compile(r"#(?<!\S#)([\w/-]++)")
+_CODE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*+`", re.DOTALL)
 _ERROR_LINE = re.compile(r"line (\d+): ")
 _PLAIN_FILE = re.compile(r"[^:\[\n]{1,250}\.[A-Za-z]\w{1,3}")
 
@@ -29,6 +31,7 @@ class Scan:
     links: list[Link] = field(default_factory=list)
     marks: list[int] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
     # None where they are not known, so that no link into the file is called broken.
     anchors: list[str] | None = None
 
@@ -62,8 +65,17 @@ def _scan_note(text: str) -> Scan:
         links=[*_property_links(properties, block), *markup.links],
         marks=marks_of(body),
         aliases=aliases_of(properties),
+        tags=_tags(properties, body),
         anchors=markup.anchors,
     )
+
+
+def _tags(properties: dict[str, Any], body: str) -> list[str]:
+    listed = [value for name, value in properties.items() if name.lower() == "tags"]
+    tags = re.findall(r"[\w/-]+", " ".join(_strings(listed)))
+    if _TAG.search(body):
+        tags += _TAG.findall(_CODE.sub(" ", body))
+    return sorted({tag for tag in tags if not tag.isdigit()})
 
 
 def _unresolved_conflict(text: str) -> int:

@@ -21,7 +21,8 @@ NEWS_SECONDS = 20 * 3600
 
 def garden(run: Run) -> str:
     files = list_vault(run.vault.root)
-    cache.refresh(run, files)
+    for failure in cache.refresh(run, files, run.deadline):
+        run.fail(failure)
     survey = Survey(run.config, run.db, files)
     everything = set(survey.problems())
     order = list(NOUNS)
@@ -42,9 +43,10 @@ def garden(run: Run) -> str:
     elif is_first_showing and edition.baseline and problems:
         run.note("garden", "INFO", f"A first look at the vault found {tally(problems)}. {where}.")
     new = len(report.new) if is_first_showing else 0
-    summary = (
-        f"{count(survey.notes, 'note')}: {count(new, 'new problem')}, {len(problems) - new:,} in the backlog"
-    )
+    counts = f"{count(new, 'new problem')}, {len(problems) - new:,} in the backlog"
+    if is_first_showing and edition.baseline and not new:
+        counts = f"a first look found {count(len(problems), 'problem')}"
+    summary = f"{count(survey.notes, 'note')}: {counts}"
     ignored = len(everything) - len(problems)
     return summary + (f", {ignored:,} ignored" if ignored else "") + (f". {where}" if problems else "")
 

@@ -17,7 +17,7 @@ class Shelf:
 
     @cached_property
     def survey(self) -> Survey:
-        survey = survey_vault(self._run.config)
+        survey = survey_vault(self._run)
         survey.names.reserve(row["path"] for row in self._run.db.execute("SELECT path FROM ingest_pages"))
         return survey
 

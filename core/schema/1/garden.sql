@@ -1,4 +1,4 @@
--- What the gardener read in each file, so that it reads only what changed. The last five are JSON.
+-- What the gardener read in each file, so that it reads only what changed. The last six are JSON.
 CREATE TABLE garden_scans (
     path BLOB PRIMARY KEY,
     stamp TEXT NOT NULL,
@@ -8,6 +8,7 @@ CREATE TABLE garden_scans (
     links TEXT NOT NULL,
     marks TEXT NOT NULL,
     aliases TEXT NOT NULL,
+    tags TEXT NOT NULL,
     anchors TEXT NOT NULL
 );
 
