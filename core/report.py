@@ -52,6 +52,8 @@ class Finding(Record):
     evidence: list[Evidence] = []
     verdict: Verdict = "PENDING"
     reason: str = ""
+    # The reviewer's probability of yes; 0 or 1 where its server gives none.
+    probability: float | None = None
     tentative: bool = False
     origin: Literal["model", "code"] = "model"
     # It says that its other quotes do not support its first, so it stands if the reviewer answers no to that.

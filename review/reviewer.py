@@ -170,6 +170,7 @@ def _give_verdict(model: Model, passed: Passed, score: Score) -> None:
     if isinstance(score, ModelError):
         finding.reason = f"Not reviewed: {score}."
         return
+    finding.probability = round(score, 3)
     yes = score >= model.grade.threshold
     finding.verdict = "KEEP" if yes != finding.disputes else "REJECT"
     odds = f" (probability of yes {score:.2f})" if 0 < score < 1 else ""

@@ -26,6 +26,8 @@ from review.words import overlap
 LEAST_COVERAGE = 0.5
 # Of the time that is left. The rest is the reviewer's, so that what was found by then can be given.
 WORKERS_SHARE = 0.6
+# A near miss gets a hesitant yes, and no answer is better than a wrong one.
+SURE = 0.9
 REPEAT = 0.7
 
 
@@ -55,9 +57,8 @@ def answer(run: Run, question: Question, hits: list[Hit], items: list[Item], res
         log.info("%s: %s %s", finding.verdict, finding.claim, finding.reason)
         if finding.verdict == "HELD":
             result.unfinished = result.unfinished or finding.reason
-        elif finding.verdict == "KEEP" and not any(
-            _repeats(fitted.text, each.text) for each in result.sentences
-        ):
+        kept = finding.verdict == "KEEP" and (finding.probability or 0) >= SURE
+        if kept and not any(_repeats(fitted.text, each.text) for each in result.sentences):
             result.sentences.append(Sentence(fitted.text, quote_of(fitted.passage), fitted.claim))
 
 
