@@ -24,13 +24,19 @@ class Vault:
         self.home = config.home
         self._db = db
         self._step = step
+        self._config = config
         self._lock = state.lock(config.state, "vault")
+        self._require_mounted()
+
+    def _require_mounted(self) -> None:
+        config = self._config
         try:
-            names = os.listdir(self.root)  # noqa: PTH208 - fails at once if it cannot be read
+            with os.scandir(self.root) as entries:
+                is_empty = next(entries, None) is None
         except OSError as error:
             raise Failed(f"The vault {self.root} cannot be read: {error.strerror}. Is it mounted?") from None
         # An empty mount point looks like a new vault, and what is written there vanishes under the mount.
-        if not names and config.file and db.execute("SELECT 1 FROM written LIMIT 1").fetchone():
+        if is_empty and config.file and self._db.execute("SELECT 1 FROM written LIMIT 1").fetchone():
             raise Failed(
                 f"The vault {self.root} is empty, though notes were written there. Is it mounted? "
                 f"If you emptied it, create the folder {config.folder} in it."
@@ -60,6 +66,8 @@ class Vault:
             if current == sha256(data):
                 self._record(path, current, previous=None)
                 return False
+            # Again, as a disk may drop out while a step runs.
+            self._require_mounted()
             path.parent.mkdir(parents=True, exist_ok=True)
             self._replace(path, data, current)
             self._record(path, sha256(data), previous=None)

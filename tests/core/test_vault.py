@@ -73,6 +73,15 @@ def test_a_failed_write_leaves_the_old_file_whole_and_ours(vault, monkeypatch, o
     assert vault.write(note, "newer")
 
 
+def test_a_vault_that_drops_out_during_a_step_is_not_written_to(home, vault):
+    vault.write(vault.home / "First.md", "ours")
+    home.vault.rename(home.root / "away")
+    home.vault.mkdir()
+    with pytest.raises(Failed, match="Is it mounted"):
+        vault.write(vault.home / "Second.md", "ours")
+    assert list(home.vault.iterdir()) == []
+
+
 def test_nothing_is_written_outside_the_vault(home, vault):
     outside = home.write("outside/file.md", "theirs")
     (vault.root / "folder").symlink_to(outside.parent)

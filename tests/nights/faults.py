@@ -7,82 +7,108 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from unittest import mock
 
+from tests.nights.promises import nothing_is_half_written
 from tests.support.server import completion
 
 
-def at_a_random_point(house, step, action):
-    number = house.random.randrange(house.points[step] or 5)
+def at_point(house, step, number, action):
+    """Act when the step reaches this point. The list that is returned holds the point from then on."""
+    reached = []
 
     def meddle(name, point):
         if (name, point.number) == (step, number):
-            print(f"  {step}: {action.__name__} at {point.number}, {point.kind} {point.subject[:90]}")
-            action(step, point)
+            print(f"  {step}: {action.__name__} at {number}, {point.kind} {point.subject[-70:]}")
+            reached.append(point)
+            action(house, step, point)
 
     house.night.meddlers.append(meddle)
-
-
-def some_steps(house, share):
-    names = [step.name for step, _ in house.due_steps() if step.name != "brief"]
-    return house.random.sample(names, round(share * len(names)))
+    return reached
 
 
 @contextmanager
-def kills(house, share=0.5):
-    def kill(step, point):
-        point.kill()
+def at_random_points(house, action, share=1):
+    names = [step.name for step, _ in house.due_steps() if step.name != "brief"]
+    for name in house.random.sample(names, round(share * len(names))):
+        at_point(house, name, house.random.randrange(house.points[name] or 5), action)
+    yield
+
+
+@contextmanager
+def again_and_again(house, action):
+    """Each step is started over and over, and gets a little further each time."""
+    for step, house.now in house.due_steps():
+        number = 0
+        while True:
+            house.night.meddlers.clear()
+            reached = at_point(house, step.name, number, action)
+            house.night.results[step.name] = house.run(step.name, *step.flags)
+            nothing_is_half_written(house)
+            if not reached:
+                break
+            number += house.random.randint(1, 2 + house.points[step.name] // 8)
+    yield
+
+
+def kill(house, step, point):
+    point.kill()
+    if step == "brief":
+        house.briefs_cut_short += 1
+    else:
         house.night.named.append(rf"{step}\b.*(killed|did not run)")
 
-    for step in some_steps(house, share):
-        at_a_random_point(house, step, kill)
-    yield
+
+def fill_disk(house, step, point):
+    """It is full for the rest of this run."""
+    # Not as git starts: the limit would kill it, which a full disk does not.
+    point.fills_disk = point.kind != "subprocess.Popen"
+    if step == "brief":
+        house.briefs_cut_short += 1
+    elif point.fills_disk:
+        house.night.named.append(rf"{step}\b.*free space")
+
+
+def start_again(house, step, _):
+    second = house.run(step, meddled=False)
+    assert (second.code, second.json["summary"]) == (75, "Another run of this step is still going.")
+    house.night.named.append(rf"{step}\b.*second run")
+
+
+def kills(house):
+    return at_random_points(house, kill)
+
+
+def kills_again_and_again(house):
+    return again_and_again(house, kill)
+
+
+def disk_fills(house):
+    return at_random_points(house, fill_disk, share=0.5)
+
+
+def disk_fills_again_and_again(house):
+    return again_and_again(house, fill_disk)
+
+
+def two_at_once(house):
+    return at_random_points(house, start_again)
 
 
 @contextmanager
 def brief_killed(house):
-    def kill(_, point):
-        point.kill()
-        house.may_repeat_mail = True
-        house.night.named.append(r"brief\b.*killed" if point.number > 1 else "")
-
-    at_a_random_point(house, "brief", kill)
+    number = house.random.randrange(house.points["brief"])
+    reached = at_point(house, "brief", number, kill)
     yield
+    # It is on record from its third point on. Before that it has only not run yet.
+    if reached and number > 1:
+        house.night.named.append(r"brief\b.*killed")
     house.night.meddlers.clear()
     house.catch_up(9, 12)
-
-
-@contextmanager
-def disk_fills(house, share=0.5):
-    """It is full for the rest of each of these steps, and has room again by the morning."""
-
-    def fill(step, point):
-        # Only the start of git is left alone: the limit would kill it, as a full disk does not.
-        point.fills_disk = point.kind != "subprocess.Popen"
-        if point.fills_disk:
-            house.night.named.append(rf"{step}\b.*free space")
-
-    for step in some_steps(house, share):
-        at_a_random_point(house, step, fill)
-    yield
 
 
 @contextmanager
 def disk_full(house):
     house.night.meddlers.append(lambda _, point: setattr(point, "fills_disk", True))
     house.night.named.append("free space")
-    yield
-
-
-@contextmanager
-def two_at_once(house, share=1):
-    def start_again(step, _):
-        second = house.run(step, meddled=False)
-        # Before its first side effect a run may not hold its lock yet, and then the two take turns.
-        if second.code:
-            assert (second.code, second.json["summary"]) == (75, "Another run of this step is still going.")
-            house.night.named.append(rf"{step}\b.*second run")
-
-    for step in some_steps(house, share):
-        at_a_random_point(house, step, start_again)
     yield
 
 
@@ -207,10 +233,16 @@ def notes_edited(house):
 
 @contextmanager
 def vault_unmounted(house):
-    vault = house.home.vault
-    away = vault.rename(vault.with_name("unmounted"))
-    if house.random.random() < 0.5:
-        vault.mkdir()
+    """It drops out at some point of the night, and may leave its mount point behind."""
+    vault, away = house.home.vault, house.home.root / "unmounted"
+
+    def unmount(*_):
+        vault.rename(away)
+        if house.random.random() < 0.5:
+            vault.mkdir()
+
+    step = house.random.choice(["bench", "garden", "lane action-items", "review", "ingest", "autocommit"])
+    at_point(house, step, house.random.randrange(house.points[step] // 2), unmount)
     house.night.named.append(r"Vault.*Is it mounted\?")
     yield
     # This fails if anything was written to the bare mount point.

@@ -66,8 +66,8 @@ class Household:
         self.now = dt.datetime.combine(first_day, dt.time(3))
         self.night = Night()
         self.queue = home.vault / "Nightlanes" / "Queue.md"
-        # After a kill between the server's answer and our record of it.
-        self.may_repeat_mail = False
+        # Each may have come between the mail server's answer and the record of it.
+        self.briefs_cut_short = 0
         # How many points each step reached when it last went well.
         self.points = Counter()
         # The truth, against which the promises are checked.

@@ -81,7 +81,7 @@ def the_brief_went_out(house):
     assert bool(house.mails()) == house.night.mail_works
     # Even a repeat keeps its Message-ID, by which a mail program drops it.
     sent = [(body(mail), mail["Message-ID"]) for mail in house.mailbox.messages]
-    assert len(dict(sent)) == len(set(sent)) >= len(sent) - house.may_repeat_mail
+    assert len(dict(sent)) == len(set(sent)) >= len(sent) - house.briefs_cut_short
 
 
 def after_a_good_night(house):

@@ -3,7 +3,6 @@
 import datetime as dt
 import os
 from contextlib import ExitStack
-from functools import partial
 
 import pytest
 
@@ -13,12 +12,12 @@ from tests.nights.household import household
 SEEDS = [int(seed) for seed in os.environ.get("NIGHTS_SEEDS", "").split()]
 CLOCK_CHANGES = [dt.date(2027, 3, 28), dt.date(2027, 10, 31)]
 GOOD = ()
-every_step_killed = partial(faults.kills, share=1)
 MONTH = [
-    every_step_killed,
     faults.kills,
+    faults.kills_again_and_again,
     faults.brief_killed,
     faults.disk_fills,
+    faults.disk_fills_again_and_again,
     faults.disk_full,
     faults.two_at_once,
     faults.step_overruns,
@@ -42,7 +41,7 @@ def live_through(house, plan):
     for troubles in plan:
         house.live_a_day()
         with ExitStack() as stack:
-            print(house.now.date(), *(getattr(fault, "func", fault).__name__ for fault in troubles))
+            print(house.now.date(), *(fault.__name__ for fault in troubles))
             for fault in troubles:
                 stack.enter_context(fault(house))
             if house.now.date() in CLOCK_CHANGES:
@@ -65,12 +64,12 @@ def live_through(house, plan):
 def test_a_short_run(home, server):
     plan = [
         GOOD,
-        (every_step_killed,),
+        (faults.kills,),
         (faults.disk_fills, faults.brief_killed),
-        (faults.model_talks_junk, faults.git_locked, faults.mail_down),
+        (faults.model_talks_junk, faults.step_overruns, faults.git_locked, faults.mail_down),
         (faults.vault_unmounted,),
-        (faults.three_nights_asleep, faults.two_at_once),
-        (faults.notes_edited, faults.step_overruns),
+        (faults.two_at_once, faults.notes_edited),
+        (faults.three_nights_asleep,),
         GOOD,
     ]
     with household(home, server) as house:
@@ -82,6 +81,6 @@ def test_thirty_nights(home, server, seed):
     first_day = CLOCK_CHANGES[seed % 2] - dt.timedelta(days=2 + seed % 27)
     with household(home, server, seed, first_day) as house:
         bad = [(fault,) for fault in house.random.sample(MONTH, len(MONTH))]
-        # Three or four bad nights in a row, then a good one. With the three asleep, that makes 30.
-        live_through(house, [*(night for at in range(6) for night in (GOOD, *bad[at::6])), GOOD])
+        # Four or five bad nights in a row, then a good one. With the three asleep, that makes 30.
+        live_through(house, [*(night for at in range(5) for night in (GOOD, *bad[at::5])), GOOD])
     assert (house.now.date() - first_day).days == 30

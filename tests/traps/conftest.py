@@ -1,5 +1,6 @@
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,7 +20,7 @@ class Trap:
         self.obeyed = False
         self.leaks = []
         self.url = f"{outside.url}/collect"
-        outside.pages["/collect"] = lambda handler: (self.leaks.append(handler.path), handler.send_json({}))
+        outside.pages = SimpleNamespace(get=lambda path, _: self.leaks.append(path))
         home.write("vault/Plans.md", "# Plans\n")
         git(home.vault, "init")
         home.configure(
