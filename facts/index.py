@@ -93,7 +93,7 @@ class Index:
         from facts.readers import read_source
 
         try:
-            source = in_pieces(read_source(Path(file.path)))
+            source = in_pieces(read_source(Path(file.path), with_properties=True))
         except UnreadableSource as error:
             # Mending a permission does not change a file, so no size is kept and the next run tries again.
             return file._replace(size=-1) if isinstance(error.__cause__, OSError) else file, [], str(error)

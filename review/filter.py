@@ -50,9 +50,9 @@ class Passed:
 def filter_report(report: Report, folder: Path | None = None, *, titled: bool = False) -> list[Passed]:
     """Check each finding that has no final verdict. `folder` is given for another program's report.
 
-    With `titled`, a note's title is evidence too, as the lines under it seldom repeat it.
+    With `titled`, a note's title and properties are evidence too, as its lines seldom repeat them.
     """
-    pack = Pack(folder or Path("/"))
+    pack = Pack(folder or Path("/"), with_properties=titled)
     passed = []
     for finding in report.with_verdict("PENDING", "HELD"):
         try:

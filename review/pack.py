@@ -18,9 +18,10 @@ class SourceAway(Exception):
 
 
 class Pack:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, with_properties: bool = False) -> None:
         """Relative paths start at `folder`."""
         self._folder = folder
+        self._with_properties = with_properties
         self._read = lru_cache(maxsize=8)(self._read_now)
 
     def open(self, cited: ReportSource) -> tuple[Source, Quotable]:
@@ -34,8 +35,10 @@ class Pack:
             path = self._folder / Path(name).expanduser()
             if repository and commit:
                 source = _in_commit(self._folder / Path(repository).expanduser(), commit, path)
+            elif is_report:
+                source = read_report(Path(on_disk(str(path)))).source
             else:
-                source = read_report(Path(on_disk(str(path)))).source if is_report else read_source(path)
+                source = read_source(path, with_properties=self._with_properties)
         except (ValueError, RuntimeError):
             raise UnreadableSource("is not a usable path.") from None
         except UnreadableSource as error:

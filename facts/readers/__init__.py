@@ -11,14 +11,17 @@ from core.secrets import mask
 from facts.folders import explain
 from facts.formats import READERS
 from facts.readers.dating import date_document
-from facts.readers.document import MAX_LINES, MAX_TEXT_BYTES, Document, too_much_text
+from facts.readers.document import MAX_LINES, MAX_TEXT_BYTES, Document, rows_of, too_much_text
 from facts.source import Line, Source, UnreadableSource
 
 MAX_FILE_BYTES = 100_000_000
 
 
-def read_source(path: Path) -> Source:
-    """Read one file, with its secrets masked. Raises UnreadableSource, whatever is wrong with it."""
+def read_source(path: Path, *, with_properties: bool = False) -> Source:
+    """Read one file, with its secrets masked. Raises UnreadableSource, whatever is wrong with it.
+
+    `with_properties` adds a line for each property of a note that has a value.
+    """
     reader = "mail" if path.name == "mbox" else READERS.get(path.suffix.lower(), "text")
     data, saved = load(path, MAX_TEXT_BYTES if reader in ("text", "captions", "web") else MAX_FILE_BYTES)
     document = _parse(reader, data)
@@ -28,7 +31,7 @@ def read_source(path: Path) -> Source:
         sha256=hashlib.sha256(data).hexdigest(),
         kind=document.kind,
         title=mask(_title(document) or path.stem)[:200],
-        lines=_masked(dating.lines),
+        lines=_masked(_property_lines(document.head) + dating.lines if with_properties else dating.lines),
         date=dating.date or saved,
         dated=dating.date is not None,
         generated=str(document.properties.get("generated_by")).startswith("nightlanes"),
@@ -74,6 +77,17 @@ def _title(document: Document) -> str:
     if isinstance(stated, str) and stated.strip():
         return " ".join(stated.split())
     return next((line.text[2:].strip() for line in document.lines[:5] if line.text.startswith("# ")), "")
+
+
+def _property_lines(head: str) -> list[Line]:
+    properties: list[tuple[int, str, list[str]]] = []
+    for number, row in enumerate(rows_of(mask(head.rstrip()))[1:-1], 2):
+        name, colon, row = row.partition(":") if row[:1].strip(" \t-#") else ("", "", row)
+        if colon:
+            properties.append((number, name, []))
+        if properties and (value := row.strip().removeprefix("- ").strip("|>")):
+            properties[-1][2].append(value)
+    return [Line(number, f"{name}: {', '.join(values)}") for number, name, values in properties if values]
 
 
 def _masked(lines: list[Line]) -> tuple[Line, ...]:

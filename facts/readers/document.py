@@ -30,6 +30,8 @@ class Document:
     # Frontmatter, with names in lower case.
     properties: dict[str, object] = field(default_factory=dict)
     warnings: tuple[str, ...] = ()
+    # The frontmatter as it is written.
+    head: str = ""
 
 
 def text_of(data: bytes) -> str:

@@ -28,4 +28,5 @@ def read(data: bytes) -> Document:
     # Masked before labels are cut off, since a label may be what marks the rest as a secret.
     kind, lines = attribute(rows_of(mask(body)), first_number)
     named = {name.lower(): value for name, value in properties.items()}
-    return Document(kind, lines, properties=named, warnings=warnings)
+    head = text.removesuffix(body) if properties else ""
+    return Document(kind, lines, properties=named, warnings=warnings, head=head)

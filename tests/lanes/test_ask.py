@@ -138,6 +138,17 @@ def test_a_notes_title_backs_the_answer(home, pair):
     assert home.run("ask", "How long is the Firefly warranty?").json["answer"] == "Two years."
 
 
+def test_a_notes_properties_can_answer(home, pair):
+    home.write(
+        "vault/Alien.md", '---\nyear:\ndirector:\n  - "[[Ridley Scott]]"\npassword: |\n  x7Gq29zLp\n---\n'
+    )
+    pair("Ridley Scott")
+    result = home.run("ask", "Who is the director of Alien?")
+    assert result.json["answer"] == "Ridley Scott."
+    assert result.json["sentences"][0]["quote"]["lines"] == [3, 3]
+    assert "x7Gq29zLp" not in result.out
+
+
 def test_a_decision_is_answered_in_a_sentence(home, pair):
     pair("We decided to use the larger battery.")
     answer = home.run("ask", "what did we decide about the battery?").json["answer"]
