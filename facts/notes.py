@@ -131,11 +131,13 @@ class NoteIndex:
         self._root = config.vault
         self._common = _NO_SUBJECT.union(json.loads((WEIGHTS / "english.json").read_bytes()))
         self._notes: dict[tuple[str, ...], set[str]] = {}
+        self.paths: list[str] = []
         layout = Layout(config)
         for path, _, _ in list_vault(config.vault) if files is None else files:
             if is_note(path) and not (
                 layout.is_own(path) or layout.is_template(path) or layout.is_daily(path)
             ):
+                self.paths.append(path)
                 for name in (title_of(path), *self._aliases(path)):
                     self._add(name, path)
         self._openings = {words[:end] for words in self._notes for end in range(1, len(words) + 1)}

@@ -21,7 +21,7 @@ _WORD = re.compile(r"\w+")
 
 def marks_of(body: str) -> list[int]:
     """Return a hash of the whole text, then the lowest hashes of its phrases. Alike texts share most."""
-    data = body.strip().lower().encode()
+    data = body.strip().encode().lower()
     if len(data) < SHORTEST:
         return []
     whole = len(data) << 32 | crc32(data)

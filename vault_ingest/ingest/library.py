@@ -79,8 +79,8 @@ def _is_covered(key: str, names: dict[str, Counter[str]], speaking: dict[str, li
 
 def _topic_page(run: Run, shelf: Shelf, key: str, title: str, sources: list[Filed]) -> str:
     blocks = [f"# {inline(title)}", f"From {count(len(sources), 'source')}, newest first."]
-    for note in shelf.notes.related_notes(title, 1):
-        blocks[-1] += f" See also {markdown.link(run.config.vault, note.path)}."
+    for note in shelf.notes_on([key]):
+        blocks[-1] += f" See also {markdown.link(run.config.vault, note)}."
     lines = [f"- “{inline(digest.quotes[key])}” ({link}, {digest.date})" for digest, link in sources]
     return _page(title, [*blocks, "\n".join(lines)])
 

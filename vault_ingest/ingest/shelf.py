@@ -1,12 +1,15 @@
 """Where ingest's notes live in the vault. One that a person has edited is left, and a new one written."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
 from core.files import sha256
 from core.run import Run
 from core.vault import Edited
-from facts.notes import NoteIndex, fold
+from facts.notes import NoteIndex, fold, title_of
+from vault_ingest.ingest.subjects import key_of
 from vault_ingest.survey import Survey, survey_vault
 
 
@@ -29,6 +32,17 @@ class Shelf:
         inside = inbox != config.vault and inbox.is_relative_to(config.vault)
         prefix = (f"{self._vault.relative(inbox)}/",) if inside else ()
         return NoteIndex(config, [file for file in self.survey.files if not file.path.startswith(prefix)])
+
+    def notes_on(self, keys: Iterable[str]) -> list[Path]:
+        """Return the person's notes whose titles are these terms, even common words such as "Battery"."""
+        return [paths[0] for key in keys if len(paths := self._by_term.get(key, [])) == 1]
+
+    @cached_property
+    def _by_term(self) -> dict[str, list[Path]]:
+        notes = defaultdict(list)
+        for path in self.notes.paths:
+            notes[key_of(title_of(path))].append(self._vault.root / path)
+        return notes
 
     @cached_property
     def _by_name(self) -> dict[str, Path]:

@@ -34,6 +34,7 @@ def write_note(run: Run, shelf: Shelf, reading: Reading) -> None:
     subjects = terms.subjects(
         [*(t for gist in gists for t in gist.topics), *(t.rpartition("/")[2] for t in tags)]
     )
+    keys = [*subjects, *terms.mentions()]
     overview = _overview(gists, source.title)
     properties = {
         "title": unlinked(source.title),
@@ -52,11 +53,11 @@ def write_note(run: Run, shelf: Shelf, reading: Reading) -> None:
         "## Summary",
         inline(" ".join(overview)),
         *_key_points(reading.parts, gists),
-        *_related(run, shelf, reading),
+        *_related(run, shelf, reading, keys),
     ]
     text = markdown.frontmatter(properties) + "\n\n".join(blocks) + "\n"
     shelf.put(f"source {entry.file.id}", "Sources", source.title, "summary", text)
-    quotes = _quotes(entry.sentences, [*subjects, *terms.mentions()])
+    quotes = _quotes(entry.sentences, keys)
     digest = Digest(
         title=source.title, date=entry.date, summary=overview[0], subjects=subjects, quotes=quotes
     )
@@ -94,11 +95,12 @@ def _point(part: Part, point: Point) -> str:
     return f"- {label}“{inline(sentence.text)}”" + (f" ({inline(where)})" if where else "")
 
 
-def _related(run: Run, shelf: Shelf, reading: Reading) -> list[str]:
+def _related(run: Run, shelf: Shelf, reading: Reading, keys: list[str]) -> list[str]:
     text = "\n".join([reading.entry.source.title, *(part.text for part in reading.parts)])
     itself = reading.entry.source.path
-    notes = [note for note in shelf.notes.related_notes(text, MOST_RELATED) if note.path.resolve() != itself]
-    links = [f"- {markdown.link(run.config.vault, note.path)}" for note in notes]
+    named = [note.path for note in shelf.notes.related_notes(text, MOST_RELATED)]
+    notes = [note for note in dict.fromkeys([*named, *shelf.notes_on(keys)]) if note.resolve() != itself]
+    links = [f"- {markdown.link(run.config.vault, note)}" for note in notes[:MOST_RELATED]]
     return ["## Related notes", "\n".join(links)] if links else []
 
 
