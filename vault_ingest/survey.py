@@ -53,7 +53,7 @@ def survey_vault(run: Run) -> Survey:
     cache.refresh(run, files)
     survey = Survey(files, Names(file.path for file in files), Counter())
     layout = Layout(run.config)
-    wanted = set()
+    wanted: set[str] = set()
     for path, row in cache.scans(run.db):
         wanted.update(target.partition("#")[0] for _, _, target in json.loads(row["links"]))
         if not layout.is_own(path):

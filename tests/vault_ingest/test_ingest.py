@@ -270,8 +270,8 @@ def test_topic_pages_and_the_index_grow_and_link_to_their_sources(home, server):
 def test_a_note_with_an_everyday_title_is_linked_only_from_a_text_about_it(home, server):
     for title in ("Battery", "Door"):
         home.write(f"vault/{title}.md", "Mine.")
-    text = "A battery ages fastest when it is stored full. Keep spare batteries cool, away from the door."
-    set_up(home, server, a=text, b=text.replace("spare", "your"))
+    text = "Heat shortens the life of a battery. Keep a spare battery in the cellar, away from the door."
+    set_up(home, server, a=text, b=text.replace("spare", "full"))
     home.run("ingest")
     assert re.findall(r"\[\[(\w+)\|", notes(home)["a"]) == ["Battery"]
     assert "See also [[Battery|Battery]]" in notes(home, "Topics")["Battery (topic)"]

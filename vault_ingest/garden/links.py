@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
 
+from core.config.tending import ProblemKind
 from facts.notes import fold, is_note
 from vault_ingest.garden import cache
 from vault_ingest.garden.problem import Problem
@@ -34,7 +35,7 @@ class LinkChecker:
                 continue
             if not files:
                 if not _is_placeholder(target):
-                    kind = "broken-embed" if form == "embed" else "broken-link"
+                    kind: ProblemKind = "broken-embed" if form == "embed" else "broken-link"
                     yield Problem(kind, note, line, name.strip(), self._likely(name.strip(), note))
                 continue
             if len(files) > 1:
