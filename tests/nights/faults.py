@@ -36,8 +36,8 @@ def at_random_points(house, action, share=1):
 @contextmanager
 def again_and_again(house, action):
     """Each step is started over and over, and gets a little further each time."""
-    for step, house.now in house.due_steps():
-        number = 0
+    for step, when in house.due_steps():
+        house.now, number = when, 0
         while True:
             house.night.meddlers.clear()
             reached = at_point(house, step.name, number, action)
