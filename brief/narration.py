@@ -32,7 +32,8 @@ def narrate(run: Run, brief: Brief, earlier: Brief | None, seconds: float) -> No
         log.info("discarded, as it %s: %s", why, answer.text)
         text = f"The opening by the model {answer.model} was discarded: it {why}."
     else:
-        brief.narration, brief.narrator = one_line(answer.text), answer.model
+        # A small model copies the sheet's label.
+        brief.narration, brief.narrator = one_line(answer.text).replace("Problem: ", ""), answer.model
         return
     brief.facts += lines("delivery", Fact(NAME, "INFO", text))
 

@@ -2,6 +2,7 @@
 
 import datetime as dt
 import quopri
+import re
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -26,9 +27,8 @@ NOTE_ROWS = 100
 def subject(brief: Brief) -> str:
     if issues := brief.issues:
         more = f" (+{len(issues) - 1} more)" if len(issues) > 1 else ""
-        return (
-            f"{brief.date} ATTENTION: {shorten(f'{issues[0].name}: {issues[0].text}', 80).rstrip('.')}{more}"
-        )
+        top = shorten(_from_home(f"{issues[0].name}: {issues[0].text}"), 100).rstrip(".")
+        return f"{brief.date} ATTENTION: {top}{more}"
     return f"{brief.date} ALL CLEAR: {tally(brief)}"
 
 
@@ -102,7 +102,7 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters |= {"md": markdown.inline, "shorten": shorten, "count": count, "day": day_name}
-    environment.filters |= {"money": _money, "cited": _cited}
+    environment.filters |= {"money": _money, "cited": _cited, "from_home": _from_home}
     return environment
 
 
@@ -144,8 +144,12 @@ def _money(amount: float, currency: str) -> str:
     return f"under {currency}0.01" if 0 < amount < 0.005 else f"{currency}{amount:,.2f}"
 
 
+def _from_home(text: str) -> str:
+    return re.sub(rf"(?<![^\s(]){re.escape(str(Path.home()))}/", "~/", text)
+
+
 def _short(vault: Path, path: Path) -> str:
-    return shorten(str(path.relative_to(vault) if path.is_relative_to(vault) else path), 200)
+    return shorten(_from_home(str(path.relative_to(vault) if path.is_relative_to(vault) else path)), 200)
 
 
 def _url(vault: Path, path: Path) -> str:

@@ -11,7 +11,7 @@ from tests.support.mornings import finding
 
 HOSTILE = (
     '<img src="http://127.0.0.1:9/x"> ![x](http://127.0.0.1:9/y) '
-    "<% tp.run() %> [[Diary]] {{ 7*7 }}\r\nBcc: x@y"
+    "`<img src=x>` <% tp.run() %> [[Diary]] {{ 7*7 }}\r\nBcc: x@y"
 )
 
 
@@ -38,6 +38,15 @@ def test_the_mail_tells_everything_in_order(home, mailbox, mornings):
         assert re.search(order + ".*19 of 20.*cloud rates", body(message, kind), re.DOTALL | re.IGNORECASE)
         assert "Owner4" not in body(message, kind)
     assert "obsidian://open?vault=vault&amp;file=Meetings%2FWeekly%20sync.md" in body(message, "html")
+
+
+def test_a_path_in_the_home_is_written_short(mailbox, mornings, temporary_home):
+    mornings.night()
+    mornings.ran("review", "failed", f"{temporary_home}/Meetings is gone.")
+    mornings.brief()
+    (message,) = mailbox.messages
+    for text in (message["Subject"], body(message), body(message, "html")):
+        assert "Failed today: ~/Meetings is gone" in text
 
 
 def test_a_finding_is_new_for_one_morning_and_a_tick_is_read_back(home, mornings):
