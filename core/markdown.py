@@ -13,7 +13,7 @@ MARK = {"generated_by": "nightlanes"}
 
 _ACTIVE = re.compile(
     r"""[\\`*\[\]|$^]              # code, emphasis, links, embeds, tables, maths, block ids
-      | (?<!\w)_ | _(?!\w)         # emphasis, but not snake_case
+      | (?<![^\W_])_ | _(?![^\W_])  # emphasis, but not snake_case
       | (?<!\w)\#(?=\S) | ^[#>+=~-]  # tags, and whatever opens a block
       | (?<=%)% | (?<=:): | (?<==)= | (?<=~)~  # comments, Dataview fields, highlights, strike-through
       | &(?=\#?\w{1,30};)""",

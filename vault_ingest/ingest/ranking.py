@@ -45,7 +45,7 @@ def _fitness(index: int, sentences: list[Sentence]) -> float:
     fitness: float = max(len(sentence.words), FULL_LENGTH) ** -0.75
     if _DEPENDENT.match(sentence.text):
         fitness *= 0.6
-    elif _STATES.match(sentence.text):
+    elif _STATES.match(sentence.text) and len(sentence.words) > FULL_LENGTH / 2:
         fitness *= 1.25
     if not sentence.text.rstrip('"”’)').endswith((".", "!", "。")) or sentence.text[0].islower():
         fitness *= 0.5
