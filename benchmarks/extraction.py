@@ -26,7 +26,8 @@ NEAR_ENOUGH = 80
 
 
 def measure(settings: Settings) -> list[Row]:
-    chosen = shortest_first(settings, "ami", "actions")[: settings.by_size(1, 2, 6)]
+    suitable = [each for each in shortest_first(settings, "ami", "actions") if len(each.actions) > 1]
+    chosen = suitable[: settings.by_size(1, 2, 6)]
     chunks = settings.by_size([4000], [4000], [2000, 4000, 8000])
     return [
         _ours(settings, chosen, DEFAULTS, None),
