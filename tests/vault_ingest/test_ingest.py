@@ -267,6 +267,14 @@ def test_topic_pages_and_the_index_grow_and_link_to_their_sources(home, server):
     assert "[[Nightlanes/Topics/Fermentation|Fermentation]] (2 sources)" in notes(home, ".")["Source index"]
 
 
+def test_a_word_used_in_another_sense_stays_off_the_topic_page(home, server):
+    cells = "Cold slows the chemistry of a cell. Heat shortens the life of a cell, and cold does not."
+    prison = "Guards open cell doors at seven each morning. Prisoners sweep cell floors before lunch."
+    set_up(home, server, a=cells, b=cells.replace("slows", "stalls"), prison=prison)
+    home.run("ingest")
+    assert sorted(re.findall(r"Sources/(\w+)", notes(home, "Topics")["Cell"])) == ["a", "b"]
+
+
 def test_a_note_with_an_everyday_title_is_linked_only_from_a_text_about_it(home, server):
     for title in ("Battery", "Door"):
         home.write(f"vault/{title}.md", "Mine.")

@@ -52,10 +52,11 @@ def _write_topics(run: Run, shelf: Shelf, sources: list[Filed]) -> list[str]:
             names[key][name] += 1
         for key in source.digest.quotes:
             speaking[key].append(source)
+    speaking = {key: _in_one_sense(key, speaking[key]) for key in names}
     lines = []
     for key in sorted(names):
         has_page = shelf.has(f"topic {key}")
-        if not has_page and (len(speaking[key]) < FEWEST_SOURCES or _is_covered(key, names, speaking)):
+        if not has_page and (len(speaking[key]) < FEWEST_SOURCES or _is_covered(key, speaking)):
             continue
         name = names[key].most_common(1)[0][0]
         title = name[0].upper() + name[1:]
@@ -69,12 +70,23 @@ def _write_topics(run: Run, shelf: Shelf, sources: list[Filed]) -> list[str]:
     return lines
 
 
-def _is_covered(key: str, names: dict[str, Counter[str]], speaking: dict[str, list[Filed]]) -> bool:
-    """Whether a longer name has the same sources, as "lactic acid" may have those of "acid"."""
-    return any(
-        other != key and f" {key} " in f" {other} " and other in names and speaking[other] == speaking[key]
-        for other in speaking[key][0].digest.quotes
-    )
+def _in_one_sense(key: str, sources: list[Filed]) -> list[Filed]:
+    """A source that only uses the word joins those about it if it shares another of their terms."""
+    about = [source.digest for source in sources if key in source.digest.subjects]
+    company = {term for digest in about for term in digest.quotes} - {key}
+    return [s for s in sources if key in s.digest.subjects or not company.isdisjoint(s.digest.quotes)]
+
+
+def _is_covered(key: str, speaking: dict[str, list[Filed]]) -> bool:
+    """Whether another page says it all: "lactic acid" with the sources of "acid", or one with its quotes."""
+    sources = speaking[key]
+    for other in sources[0].digest.quotes.keys() & speaking.keys() - {key}:
+        if f" {key} " in f" {other} " and speaking[other] == sources:
+            return True
+        has_same_quotes = all(digest.quotes.get(other) == digest.quotes[key] for digest, _ in sources)
+        if has_same_quotes and len(speaking[other]) > len(sources):
+            return True
+    return False
 
 
 def _topic_page(run: Run, shelf: Shelf, key: str, title: str, sources: list[Filed]) -> str:
