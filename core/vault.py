@@ -95,7 +95,7 @@ class Vault:
         self._db.execute(
             """INSERT INTO written (path, sha256, previous, step, at) VALUES (?, ?, ?, ?, ?)
                ON CONFLICT (path) DO UPDATE SET
-                   committed = committed AND sha256 = excluded.sha256, sha256 = excluded.sha256,
+                   sha256 = excluded.sha256,
                    previous = excluded.previous, step = excluded.step, at = excluded.at""",
             (self.relative(path), digest, previous, self._step, time.time()),
         )

@@ -50,6 +50,5 @@ CREATE TABLE written (
     sha256 TEXT NOT NULL,
     previous TEXT,
     step TEXT NOT NULL,
-    at REAL NOT NULL,
-    committed INTEGER NOT NULL DEFAULT 0
+    at REAL NOT NULL
 );
