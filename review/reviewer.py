@@ -171,7 +171,9 @@ def _give_verdict(model: Model, passed: Passed, score: Score) -> None:
         finding.reason = f"Not reviewed: {score}."
         return
     finding.probability = round(score, 3)
-    yes = score >= model.grade.threshold
+    threshold = model.grade.threshold
+    # Either way, the reviewer must be as sure of the answer that keeps the finding.
+    yes = score > 1 - threshold if finding.disputes else score >= threshold
     finding.verdict = "KEEP" if yes != finding.disputes else "REJECT"
     odds = f" (probability of yes {score:.2f})" if 0 < score < 1 else ""
     finding.reason = f"{model.name} answered {'yes' if yes else 'no'}{odds}."

@@ -52,17 +52,21 @@ def evidence_text(paper: Paper, claim: Claim) -> str:
 
 
 def looks_wrong(paper: Paper, claim: Claim) -> bool:
-    """Whether code sees a reason to doubt a claim: a name or number from nowhere, or the opposite outcome."""
+    """Whether code sees a reason to doubt a claim, such as a name or a number from nowhere."""
     text, evidence = paper.source.lines[claim.line].text, evidence_text(paper, claim)
-    if claim.stated:
-        differs = bool(re.search(_NEGATED, text)) != bool(re.search(_NEGATED, evidence))
-        if differs or overlap(text, evidence) < 0.5 or unbacked(text, evidence):
-            return True
+    differs = bool(re.search(_NEGATED, text)) != bool(re.search(_NEGATED, evidence))
+    strays = claim.stated and (differs or overlap(text, evidence) < 0.5 or unbacked(text, evidence))
+    return bool(strays) or is_opposed(paper, claim)
+
+
+def is_opposed(paper: Paper, claim: Claim) -> bool:
+    """Whether a line of the evidence tells of the opposite outcome."""
+    text = paper.source.lines[claim.line].text
     subject = content_words(text)
     for index in claim.evidence:
         line = paper.text(index)
-        shared = len(subject & content_words(line))
-        if not (claim.stated or shared):
+        # In a long passage, the opposite word may be about anything.
+        if len(line) > 300 or not (claim.stated or subject & content_words(line)):
             continue
         cheerful = re.search(_GOES_WELL, text) and not (tells_of_failure(text) or re.search(_NEGATED, text))
         if cheerful and tells_of_failure(line):

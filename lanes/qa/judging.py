@@ -17,7 +17,7 @@ from facts.repository.checkout import on_disk, printable
 from facts.source import UnreadableSource
 from lanes.job import Job, finding_id
 from lanes.qa.citations import Citations, standing_findings
-from lanes.qa.claims import Claim, claims_in, evidence_text, looks_wrong
+from lanes.qa.claims import Claim, claims_in, evidence_text, is_opposed, looks_wrong
 from lanes.qa.docket import Due, Judgement, docket
 from review.words import content_words, words
 
@@ -214,12 +214,14 @@ class Judging:
         quotes = [self._cite(case, range(run[0], run[-1] + 1)) for run in runs]
         # The filter takes no quote of a word or two.
         quotes = [each for each in quotes if len(words(each.quote)) >= 3 and content_words(each.quote)]
+        # Ours were first judged with the lines around each quote, which this reviewer does not see.
+        partial = case.due.ours or len(quotes) < len(runs)
+        assert case.paper
         return Finding(
             claim=f"The report's own evidence does not support “{said.quote}”",
             evidence=[said, *quotes],
             disputes=True,
-            # The reviewer sees too little: ours were first judged with the lines around each quote.
-            tentative=case.due.ours or len(quotes) < len(runs),
+            tentative=partial or not (worker or is_opposed(case.paper, claim)),
             made_by=sorted(worker.about.marks) if worker else [],
         )
 

@@ -111,3 +111,10 @@ def test_claims_that_a_small_worker_skipped_go_to_a_capable_one(home, set_up):
     set_up(grade="capable")
 
     assert len(findings(home.run("lane", "report-qa"))) == 1
+
+
+def test_a_doubt_that_only_code_had_makes_a_report_doubtful_at_worst(home, set_up):
+    set_up(grade="small", report="The bill came to 40 euros.\n\n> The bill was paid in cash.\n")
+    home.run("lane", "report-qa")
+
+    assert verdict(home.run("review")) == "DOUBTFUL"
