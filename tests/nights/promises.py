@@ -3,6 +3,7 @@
 import json
 import re
 from collections import Counter
+from pathlib import Path
 
 from core import due, frontmatter
 from core.config.lanes import BUILTIN_LANES
@@ -94,8 +95,12 @@ def after_a_good_night(house):
     friday = due.last_due(BUILTIN_LANES["knowledge-distiller"], house.now.timestamp())
     decided = [decision for decision, when in house.decisions.items() if when.timestamp() < friday]
     assert Counter(house.tasks + house.bugs + decided) - kept(house) == {}
-    mailed = "".join(map(body, house.mailbox.messages))
-    assert [task for task in house.tasks if task not in mailed] == []
+    # A long list is cut short in the mail, and whole in the note.
+    briefs = [
+        *map(body, house.mailbox.messages),
+        *map(Path.read_text, house.queue.parent.glob("Briefs/*.md")),
+    ]
+    assert [task for task in house.tasks if not any(task in brief for brief in briefs)] == []
     assert [*home.root.rglob("*.tmp"), *home.state.rglob("*.unsent")] == []
     # The brief comes after the commit, and what the person edited is theirs to commit.
     theirs = {note for note, _ in house.typed if note != house.queue}
