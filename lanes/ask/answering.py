@@ -39,7 +39,7 @@ def answer(run: Run, question: Question, hits: list[Hit], items: list[Item], res
         examples=EXAMPLE_SENTENCES,
     )
     if question.kind == "tasks":
-        hits = _promises(run, question, hits, items)
+        hits = [] if question.due_by else _promises(run, question, hits, items)
     if not hits:
         return
     proposed: list[Fitted] = []

@@ -148,6 +148,8 @@ def has_form(question: Question, text: str) -> bool:
 
 
 def _fills_the_gap(question: Question, answer: str) -> bool:
+    if not question.new_words(answer):
+        return False
     if question.kind == "person":
         return len(content_words(answer)) <= LONGEST_NAME
     return question.kind not in ("time", "amount") or has_form(question, answer)

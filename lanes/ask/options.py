@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from facts.owners import ownership
 from facts.passages import Passage
 from facts.people import people
+from facts.scout_features import word_classes
 from facts.source import Line
 from lanes.ask.fitting import eligible, has_form, plain
 from lanes.ask.question import NUMBER, Question
@@ -39,9 +40,8 @@ def _options(question: Question, passage: Passage, at: int) -> Iterator[str]:
     elif question.kind == "reason":
         yield from _reasons(question, text)
     else:
-        asked = content_words(question.text)
         phrases = _names(line) if question.kind == "person" else _phrases(question, text)
-        yield from (phrase for phrase in phrases if content_words(phrase) - asked)
+        yield from (phrase for phrase in phrases if question.new_words(phrase))
 
 
 def _reasons(question: Question, text: str) -> list[str]:
@@ -81,4 +81,10 @@ def _can_open(question: Question, words: list[str]) -> bool:
         return bool(question.form and question.form.match(" ".join(words[:2]).lstrip("$€£")))
     if question.kind == "time":
         return has_form(question, words[0]) or bool(re.match(JOINS, words[0]))
+    if question.kind == "place":
+        return word_classes().get(words[0]) == "i" or words[0] in ("to", "under") or words[0].istitle()
+    # An entailment model keeps a statement that is garbled with the source's own words.
+    is_verb = word_classes().get(words[0]) in ("V", "v", "s") and words[1:2] and not content_words(words[1])
+    if is_verb and not re.search(r"(?i)^how|^\w+ \w+ .*\b(?:do|doing)\b|happen", question.text):
+        return False
     return bool(content_words(words[0])) or words[0].lower() in ("a", "an", "the", "in", "on", "at", "to")

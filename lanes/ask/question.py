@@ -1,11 +1,13 @@
 """Reads a question: what kind of answer it wants, and which words to search for."""
 
+import datetime as dt
 import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Literal
 
+from core import clock
 from facts.retrieval import Query, Term
 from review.words import content_words
 
@@ -18,9 +20,10 @@ _POLITE = (
 )
 _MEASURES = "much|many|long|old|big|large|small|far|often|high|low|heavy|fast|bright|accurate|expensive|wide"
 _KINDS: dict[Kind, str] = {
-    "tasks": r"\bowes?\b|\bowed\b|\b(?:plate|overdue|to-?dos?)\b|\b(?:open|my|'s) (?:tasks|action items)\b"
-    r"|^what (?:\w+ ){2,3}(?:(?:have|need|promise|agree) to do|promised?)\b|^what (?:tasks|action items)\b"
-    r"|^what is (?:still )?(?:due|open)\b",
+    "tasks": r"^(?!how|when|why|where)(?:.*\bowe[sd]?\b|.*\bon \S+ plate$|.*\b(?:overdue|to-?dos?)$"
+    r"|.*\b(?:open|my|'s) (?:tasks|action items)\b|what (?:tasks|action items)\b"
+    r"|what (?:\w+ ){2,3}(?:(?:have|need|promise|agree) to do|promised?)\b"
+    r"|what is (?:still )?(?:due\b|open$))",
     "decision": r"^what .*\b(?:decided?|decisions?|agreed?)(?: (?:about|on|for|regarding|with)\b|$)",
     "person": r"^who(?:m|se)?\b",
     "time": r"^(?:\w+ )?(?:when|(?:what|which) (?:time|day|date|month|year)s?)\b",
@@ -54,9 +57,8 @@ _FRAME = (
     r"|(?<!the )last(?! (?:week|month|year|meeting|night))"
     r"|anything|anyone|something|still|yet|ever|end(?:ed)? up|t(?:ake|ook) part)\b"
 )
-_OWING = (
-    r"(?i)\b(?:owe[sd]?|plate|overdue|to-?dos?|open|tasks?|action items?|promised?|agreed?|due|left|needs?)\b"
-)
+_OWING = r"(?i)\b(?:owe[sd]?|plate|overdue|to-?dos?|open|tasks?|action items?"
+    r"|promised?|agreed?|due|left|list|show|needs?)\b"
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,8 @@ class Question:
     text: str
     kind: Kind
     terms: list[Term]
+    # For tasks: the last due date that is asked about.
+    due_by: dt.date | None = None
 
     @property
     def form(self) -> re.Pattern[str] | None:
@@ -81,6 +85,10 @@ class Question:
         """Whether it takes a sentence to answer, as against a few words that fill a gap."""
         return self.kind in ("decision", "tasks", "topic")
 
+    def new_words(self, text: str) -> set[str]:
+        """Return what the text adds. "The worry" is no answer to "what is the risk?"."""
+        return content_words(text).difference(content_words(self.text), *(term.related for term in self.terms))
+
     def is_about(self, text: str) -> bool:
         """Whether the text has every word of the question, or one that can mean the same."""
         stems = content_words(text)
@@ -91,12 +99,26 @@ def read_question(asked: str) -> Question:
     text = _spelt_out(re.sub(_POLITE, "", " ".join(asked.replace("’", "'").split()).rstrip("?!. ")))
     kind: Kind = next((kind for kind, cue in _KINDS.items() if re.search(cue, text, re.IGNORECASE)), "topic")
     subject = re.sub(_FRAME, " ", text)
+    due_by = None
     if kind == "tasks":
+        due_by, subject = _deadline(subject)
         subject = re.sub(_OWING, " ", subject)
     elif kind == "decision":
         subject = re.sub(r"(?i)\b(?:decided?|decisions?|agreed?|made?|make)\b", " ", subject)
     terms = [Term(stem, _related().get(stem, frozenset())) for stem in sorted(content_words(subject))]
-    return Question(text, kind, terms)
+    return Question(text, kind, terms, due_by)
+
+
+def _deadline(text: str) -> tuple[dt.date | None, str]:
+    """Return the day by which the tasks are due, and the text without it."""
+    from facts.dates import find_dates
+
+    today = clock.today()
+    for day in find_dates(text, today):
+        return day.dates[0], text[: day.start] + text[day.end :]
+    if re.search(r"(?i)\boverdue\b", text):
+        return today - dt.timedelta(days=1), text
+    return dt.date.max if re.search(r"(?i)\bdue\b", text) else None, text
 
 
 def _spelt_out(text: str) -> str:

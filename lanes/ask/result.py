@@ -82,4 +82,5 @@ def quote_of(passage: Passage) -> Quote:
 
 def _shown(quote: Quote) -> str:
     speaker = f"{one_line(quote.speaker)}: " if quote.speaker else ""
-    return f"    {speaker}“{shorten(quote.text, QUOTE_WIDTH)}”\n    {one_line(quote.location)}"
+    text = "\n    ".join(shorten(line, QUOTE_WIDTH) for line in quote.text.splitlines())
+    return f"    {speaker}“{text}”\n    {one_line(quote.location)}"

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 
-from core import clock
 from core.run import Run
 from lanes.ask.question import Question
 from lanes.ask.result import Quote, Sentence
@@ -53,10 +52,8 @@ def from_the_queue(run: Run, question: Question, items: list[Item]) -> tuple[lis
         mine = set(words(" ".join(me)))
         chosen = [item for item in chosen if not item.is_mine(run.config)]
         chosen.sort(key=lambda item: mine.isdisjoint(words(item.claim)))
-    if re.search(r"(?i)\boverdue\b", question.text):
-        chosen = [item for item in chosen if item.due and item.due < clock.today()]
-    elif re.search(r"(?i)\bdue\b", question.text):
-        chosen = [item for item in chosen if item.due]
+    if question.due_by:
+        chosen = [item for item in chosen if item.due and item.due <= question.due_by]
     return [Sentence(_worded(item), _quote(item)) for item in chosen], []
 
 

@@ -164,6 +164,13 @@ def test_what_is_owed_comes_from_the_queue_until_it_is_ticked_off(home, server, 
     (sentence,) = home.run("ask", "what does Dana owe me?").json["sentences"]
     assert sentence["text"].startswith(claim)
     assert sentence["quote"]["kind"] == "queue"
+    for question in (
+        "what's on Dana's plate?",
+        "who owes me?",
+        "what is due in two weeks?",
+        "list open tasks",
+    ):
+        assert home.run("ask", question).json["answer"].startswith(claim)
     for question in ("what do I owe Dana?", "what does Lukas owe me?", "what is overdue?"):
         assert home.run("ask", question).json["answer"] is None
     note = home.vault / "Nightlanes/Queue.md"
