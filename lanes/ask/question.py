@@ -57,8 +57,10 @@ _FRAME = (
     r"|(?<!the )last(?! (?:week|month|year|meeting|night))"
     r"|anything|anyone|something|still|yet|ever|end(?:ed)? up|t(?:ake|ook) part)\b"
 )
-_OWING = r"(?i)\b(?:owe[sd]?|plate|overdue|to-?dos?|open|tasks?|action items?"
+_OWING = (
+    r"(?i)\b(?:owe[sd]?|plate|overdue|to-?dos?|open|tasks?|action items?"
     r"|promised?|agreed?|due|left|list|show|needs?)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,9 @@ class Question:
 
     def new_words(self, text: str) -> set[str]:
         """Return what the text adds. "The worry" is no answer to "what is the risk?"."""
-        return content_words(text).difference(content_words(self.text), *(term.related for term in self.terms))
+        return content_words(text).difference(
+            content_words(self.text), *(term.related for term in self.terms)
+        )
 
     def is_about(self, text: str) -> bool:
         """Whether the text has every word of the question, or one that can mean the same."""
