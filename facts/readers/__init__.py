@@ -3,6 +3,7 @@
 import datetime as dt
 import hashlib
 import importlib
+import re
 import stat
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +16,8 @@ from facts.readers.document import MAX_LINES, MAX_TEXT_BYTES, Document, rows_of,
 from facts.source import Line, Source, UnreadableSource
 
 MAX_FILE_BYTES = 100_000_000
+# A slip, or a justified PDF. It would hide the "next" of "next  Friday".
+_DOUBLED_SPACE = re.compile(r"  (?<=\w  )(?=\w)")
 
 
 def read_source(path: Path, *, with_properties: bool = False) -> Source:
@@ -31,7 +34,7 @@ def read_source(path: Path, *, with_properties: bool = False) -> Source:
         sha256=hashlib.sha256(data).hexdigest(),
         kind=document.kind,
         title=mask(_title(document) or path.stem)[:200],
-        lines=_masked(_property_lines(document.head) + dating.lines if with_properties else dating.lines),
+        lines=_cleaned(_property_lines(document.head) + dating.lines if with_properties else dating.lines),
         date=dating.date or saved,
         dated=dating.date is not None,
         generated=str(document.properties.get("generated_by")).startswith("nightlanes"),
@@ -90,10 +93,10 @@ def _property_lines(head: str) -> list[Line]:
     return [Line(number, f"{name}: {', '.join(values)}") for number, name, values in properties if values]
 
 
-def _masked(lines: list[Line]) -> tuple[Line, ...]:
+def _cleaned(lines: list[Line]) -> tuple[Line, ...]:
     # As one text, because a private key spans lines.
     text = "\n".join([line.text for line in lines])
-    masked = mask(text)
+    masked = _DOUBLED_SPACE.sub(" ", mask(text))
     if masked == text:
         return tuple(lines)
     return tuple(replace(line, text=row) for line, row in zip(lines, masked.split("\n"), strict=True))

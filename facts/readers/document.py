@@ -15,6 +15,8 @@ MAX_LINES = 500_000
 _COLOUR_CODE = re.compile(rb"\x1b\[[\d;]{0,20}m")
 # A few bytes of anything are text in some encoding, but seldom without these.
 _NOT_TEXT = re.compile("[\x01-\x06\x0e-\x19\x1c-\x1f\x7f-\x9f\ufffd]")
+# Chat exports and joined files have these before a name.
+_UNSEEN_OPENING = re.compile("\n[\u200b\u200e\u200f\ufeff]+")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+•◦▪●–#|]|\d{1,3}[.)])\s|\s*[A-Z][\w .'’-]{0,30}:\s")
 
 _TURN_HEADER = re.compile(r"[A-Z][\w .'’-]{0,40} \d\d?:\d\d(?::\d\d)?")
@@ -50,8 +52,14 @@ def too_much_text() -> UnreadableSource:
 
 
 def rows_of(text: str) -> list[str]:
-    """Split where an editor does. `splitlines` also splits at form feeds and other marks."""
-    rows = text.replace("\r\n", "\n").replace("\r", "\n").split("\n", MAX_LINES + 1)
+    """Split where an editor does. `splitlines` also splits at form feeds and other marks.
+
+    No-break spaces become plain ones, so that no later pattern needs to know of them.
+    """
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii():
+        text = _UNSEEN_OPENING.sub("\n", f"\n{text}")[1:].replace("\xa0", " ").replace("\u202f", " ")
+    rows = text.split("\n", MAX_LINES + 1)
     if len(rows) > MAX_LINES + 1:
         raise too_much_text()
     return rows

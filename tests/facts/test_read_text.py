@@ -197,6 +197,13 @@ def test_transcripts_pasted_from_meet_teams_and_zoom(read, text):
     assert lines[0].place == "00:05:00"
 
 
+@pytest.mark.parametrize(("old", "new"), [(" ", "\xa0"), (" ", "  "), ("\n", "\n\u200e"), ("\n", "\n\ufeff")])
+def test_odd_spaces_and_unseen_marks_change_nothing(read, old, new):
+    text = "Omar: Who goes?\nDana Reyes: I will go next Friday."
+
+    assert said(read(text.replace(old, new))) == said(read(text))
+
+
 def test_a_word_above_a_time_is_no_speaker(read):
     assert {line.speaker for line in read("0:01\nso we begin\n0:04\nOkay\n0:07\nand go on").lines} == {""}
 
@@ -267,4 +274,4 @@ def test_each_line_is_the_row_of_its_number(read, text):
 
     for line in read(f"Start\n{text}").lines:
         assert line.text.strip()
-        assert line.label.rpartition("\n")[2] + line.text == rows[line.number - 1]
+        assert (line.label.rpartition("\n")[2] + line.text).split() == rows[line.number - 1].split()
