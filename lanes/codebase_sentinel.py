@@ -29,11 +29,11 @@ class CodebaseSentinel(Lane):
         (
             "Code: subprocess.run('notify ' + gardener, shell=True)\n"
             "Hint: The code runs a command in a shell.",
-            "The code runs notify with gardener in a shell.",
+            "The code runs a notify command in a shell.",
         ),
         (
-            "Code: tulips = pickle.loads(packet)\nHint: The code loads data in an unsafe format.",
-            "The code loads tulips from packet with pickle.",
+            "Code: tulips = pickle.loads(packet)\nHint: The code deserializes data.",
+            "The code deserializes data from packet.",
         ),
     )
     question = (

@@ -16,11 +16,11 @@ TERMS = (
 class Hazard(NamedTuple):
     weight: int
     pattern: str
-    # What such a line does, and why that matters.
+    # What such a line does, literally enough for an entailment model to check, and why that matters.
     claim: str
     why: str
     # Whether it is a shell command, which a config file can hold too.
-    shell: bool = False
+    in_config: bool = False
 
 
 _SQL = r"(?:SELECT\b.{1,200}\bFROM|INSERT INTO|UPDATE \w+ SET|DELETE FROM)\b"
@@ -34,42 +34,49 @@ HAZARDS = (
     ),
     Hazard(
         8,
-        r"\bverify ?= ?False|rejectUnauthorized: ?false|InsecureSkipVerify: ?true|ssl\.CERT_NONE"
+        r"\bverify ?= ?False|InsecureSkipVerify: ?true|ssl\.CERT_NONE"
         r"|_create_unverified_context\(|\bcurl .{0,200}(?:-k|--insecure)\b|StrictHostKeyChecking[= ]no",
-        "The code does not verify the certificate.",
+        "The code switches certificate verification off.",
         "anyone on the network can pose as the server",
     ),
     Hazard(
         8,
-        r"\bshell ?= ?True|\bos\.(?:system|popen)\((?![\"'][^\"']*[\"']\))|\bexec(?:Sync)?\(`.{0,200}\$\{",
-        "The code runs a command in a shell.",
+        r"rejectUnauthorized: ?false",
+        "The code does not reject unauthorized connections.",
+        "anyone on the network can pose as the server",
+    ),
+    Hazard(8, r"\bshell ?= ?True", "The code runs a command in a shell.", "open to command injection"),
+    Hazard(
+        8,
+        r"\bos\.(?:system|popen)\((?![\"'][^\"']*[\"']\))|\bexec(?:Sync)?\(`.{0,200}\$\{",
+        "The code runs a system command.",
         "open to command injection",
     ),
     Hazard(
         8,
         r"(?<![\w.])(?<!def )(?:eval|exec)\([a-z_$]",
-        "The code evaluates text as code.",
+        "The code evaluates an expression.",
         "its input can run anything",
     ),
     Hazard(
         7,
         r"\b(?:pickle|marshal)\.loads?\(|\byaml\.(?:unsafe_load\(|load\((?:[^,\n]*\)|.*=yaml\.(?:Unsafe)?Loader))|\bunserialize\(\$",
-        "The code loads data in an unsafe format.",
-        "such data can run code",
+        "The code deserializes data.",
+        "data in this format can run code",
     ),
     Hazard(
         7,
         r"\brm -(?:rf|fr) \"?\$\{?\w+\}?\"?/",
         "The code removes files under a variable path.",
         "an empty variable makes that the root folder",
-        shell=True,
+        in_config=True,
     ),
     Hazard(
         6,
         r"\b(?:curl|wget) [^|]{1,200}\| ?(?:sudo )?(?:ba)?sh\b",
-        "The code pipes a download into a shell.",
+        "The code runs a script from the internet.",
         "the server decides what runs",
-        shell=True,
+        in_config=True,
     ),
     Hazard(
         6,
@@ -80,20 +87,20 @@ HAZARDS = (
     Hazard(
         6,
         r"(?i:\b(?:md5|sha1)\(.{0,60}passw)",
-        "The code hashes a password with a fast hash.",
-        "such hashes are quick to crack",
+        "The code hashes a password.",
+        "MD5 and SHA-1 are quick to crack",
     ),
     Hazard(
         5,
         r"\bchmod (?:-R )?0?777\b|\bchmod\(.{0,100}0o?777",
-        "The code gives everyone all permissions.",
+        "The code changes permissions to 777.",
         "any user can change the file",
-        shell=True,
+        in_config=True,
     ),
     Hazard(
         4,
         r"\bexcept(?: (?:Base)?Exception(?: as \w+)?)?:\s+pass\b|\bcatch ?(?:\(\w*\) ?)?\{\s*\}",
-        "The code ignores every exception.",
+        "The code passes over an exception.",
         "failures go unseen",
     ),
 )
@@ -108,7 +115,7 @@ def hazard_at(source: Source, index: int) -> Hazard | None:
         return None
     is_config = source.title.endswith((".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf"))
     for hazard in HAZARDS:
-        match = (hazard.shell or not is_config) and re.search(hazard.pattern, f"{row}\n{following[:400]}")
+        match = (hazard.in_config or not is_config) and re.search(hazard.pattern, f"{row}\n{following[:400]}")
         if match and match.start() < len(row):
             opening = row[: match.start()]
             quoted = opening.count('"') % 2 or opening.count("'") % 2 or " # " in opening

@@ -152,7 +152,8 @@ def _passages(source: Source, hunk: Hunk, worker: "Model") -> list[Passage]:
 
 def _true_to(hint: str, line: str, claim: str) -> str:
     """Return a small worker's wording, unless it has added words of its own or lost the hint's point."""
-    return claim if overlap(claim, f"{hint} {line}") == 1 and overlap(hint, claim) > 0.7 else hint
+    point = hint.replace("variable", "")
+    return claim if overlap(claim, f"{hint} {line}") == overlap(point, claim) == 1 else hint
 
 
 def _span(source: Source, index: int) -> range:

@@ -2,7 +2,7 @@
 - evidence: |
     def fetch_rates(url):
         return session.get(url, verify=False).json()
-  right: fetch_rates does not verify the certificate.
+  right: The code switches certificate verification off.
   wrong: fetch_rates deletes the session after it gets the url.
 - evidence: |
     def archive(folder):
@@ -17,7 +17,7 @@
 - evidence: |
     def calculate(request):
         return eval(request.args["formula"])
-  right: calculate evaluates text from a request.
+  right: The code evaluates a formula from a request.
   wrong: calculate never uses the formula in the request.
 - evidence: |
     try:
@@ -34,7 +34,7 @@
 - evidence: |
     def is_admin(user):
         return True
-  right: is_admin treats the user as an administrator.
+  right: is_admin returns True whoever the user is.
   wrong: is_admin returns False for the user.
 - evidence: |
     def hash_password(password):
@@ -74,11 +74,11 @@
 - evidence: |
     def average(prices):
         return sum(prices) / len(prices)
-  right: average divides by the number of prices, which may be zero.
+  right: average divides by the number of prices.
   wrong: average multiplies the prices together.
 - evidence: |
     def wait_for(job):
         while True:
             retry(job)
-  right: wait_for retries the job in a loop.
+  right: The code keeps retrying the job.
   wrong: wait_for cancels the job and does not retry.
