@@ -85,6 +85,9 @@ class ActionItems(Lane):
         owner = said.owner if said else None
         if not passage.picked and will:
             owner = _owner(said, subject)
+        # "Someone will think about that" tells nobody anything.
+        if will and not owner and subject in ("Someone", "The team") and not is_concrete(task):
+            return None
         # A mail's addressee is in its header, so no line need be cited for the name.
         sought = task if source.lines[index].addressee and will else claim
         evidence = job.cite(source, widen(source, index, sought, said.span if said else None))
@@ -107,7 +110,8 @@ def _draft(source: Source, index: int) -> str:
     line = source.lines[index]
     said = ownership(source, index)
     if said is None:
-        return without_fillers(line.text)
+        text = without_fillers(line.text)
+        return text[:1].upper() + text[1:]
     return f"{said.subject} will {plain_task(said.task, said.subject, line.speaker)}"
 
 

@@ -32,7 +32,8 @@ _POINTS_AWAY = re.compile(
 _EMPTY = content_words(
     "work do make get take look give try go come put start begin continue bit stuff something anything one "
     "way time next meeting today tomorrow week minute hour soon later possible individual together little "
-    "monday tuesday wednesday thursday friday afternoon morning late idea think see thought guys part back"
+    "monday tuesday wednesday thursday friday afternoon morning late idea think see thought guys part back "
+    "twenty thirty five ten half"
 )
 
 

@@ -78,6 +78,11 @@ def test_a_task_with_no_owner_is_tentative(findings):
     assert (finding["owner"], finding["tentative"]) == (None, True)
 
 
+def test_no_owner_and_no_object_is_no_finding(findings):
+    worker = pointing_at({"that": "Someone will think about that."})
+    assert findings(OPENING + "Omar: Someone should think about that.", worker=worker, grade="capable") == []
+
+
 def test_a_notes_list_gives_its_open_items(findings):
     note = (
         "# Sync\n\n## Action items\n\n- [ ] Dana: file the test report by Tuesday\n"
