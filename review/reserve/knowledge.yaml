@@ -1,10 +1,9 @@
 # Model-labelled. `right` was decided, learned or left open, in other words; `wrong` borrows words and was not.
 - evidence: |
-    Marta: So, Leeds or York for the depot?
-    Jonas: York is cheaper. We will build the depot in York, not Leeds.
-    Marta: Agreed.
-  right: The team decided to put the depot in York.
-  wrong: The team decided to put the depot in Leeds.
+    Marta: Buying the vans would cost too much.
+    Jonas: Then we are agreed: we will rent the vans.
+  right: The team decided to hire its vehicles.
+  wrong: The team agreed to buy the vans.
 - evidence: |
     Beth: Maybe we could drop the free plan.
     Imran: No, half our sales start there. We have agreed to keep it.

@@ -21,7 +21,7 @@
     Lucia: The build takes forever, nearly an hour now.
     …
     Henrik: I lost the morning waiting for the build.
-  right: The build is too slow.
+  right: The build needs a very long time.
   wrong: The build keeps failing with errors every hour.
 - evidence: |
     Noor: The printer used to jam, but it has been fine since the repair.
@@ -67,7 +67,7 @@
     Deliveries from the dairy were late again. The bakery was on time.
     …
     We opened without milk, because the dairy's van came at ten.
-  right: The milk supplier often arrives late.
+  right: The dairy has been delivering behind schedule.
   wrong: Deliveries from the bakery are late.
 - evidence: |
     Zoe: I wish the reports could be exported as spreadsheets.
