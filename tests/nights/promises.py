@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
+from brief.outbox import Outbox
 from core import due, frontmatter
 from core.config.lanes import BUILTIN_LANES
 from tests.support.home import git
@@ -101,7 +102,7 @@ def after_a_good_night(house):
         *map(Path.read_text, house.queue.parent.glob("Briefs/*.md")),
     ]
     assert [task for task in house.tasks if not any(task in brief for brief in briefs)] == []
-    assert [*home.root.rglob("*.tmp"), *home.state.rglob("*.unsent")] == []
+    assert [*home.root.rglob("*.tmp"), *Outbox(home.config).unsent()] == []
     # The brief comes after the commit, and what the person edited is theirs to commit.
     theirs = {note for note, _ in house.typed if note != house.queue}
     left = git(home.vault, "ls-files", "--others", "--modified", "Nightlanes").splitlines()
