@@ -28,7 +28,7 @@ NEAR_ENOUGH = 80
 def measure(settings: Settings) -> list[Row]:
     suitable = [each for each in shortest_first(settings, "ami", "actions") if len(each.actions) > 1]
     chosen = suitable[: settings.by_size(1, 2, 6)]
-    chunks = settings.by_size([4000], [4000], [2000, 4000, 8000])
+    chunks = settings.by_size([8000], [8000], [2000, 4000, 8000, 16_000])
     return [
         _ours(settings, chosen, DEFAULTS, None),
         _ours(settings, chosen, EVERY_LINE, "capable"),
