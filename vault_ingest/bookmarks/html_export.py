@@ -14,7 +14,7 @@ _LISTS = ("dl", "ul", "ol")
 def read_html(text: str) -> list[Bookmark]:
     # Events rather than a tree: the format closes few of its tags, so a tree of it means little.
     reader = _Reader()
-    parser = lxml.etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)  # type: ignore[arg-type]
+    parser = lxml.etree.HTMLParser(target=reader, encoding="utf-8", huge_tree=True)
     parser.feed(text.encode())
     parser.close()
     if not reader.found and "netscape-bookmark" not in text[:500].lower() and not reader.has_lists:
