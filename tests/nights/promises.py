@@ -13,6 +13,7 @@ from tests.support.mailbox import body
 
 
 def after_any_night(house):
+    """The six promises, in order. That nothing was lost shows in full only after a good night."""
     prompts_stayed_here(house)
     only_true_findings_are_queued(house)
     nothing_failed_open(house)

@@ -44,7 +44,8 @@ def live_through(house, plan):
             print(house.now.date(), *(fault.__name__ for fault in troubles))
             for fault in troubles:
                 stack.enter_context(fault(house))
-            if house.now.date() in CLOCK_CHANGES:
+            # With no database, the brief speaks of nothing else.
+            if house.now.date() in CLOCK_CHANGES and faults.disk_full not in troubles:
                 house.night.named.append("Daylight saving")
             if not troubles:
                 house.cron(until=dt.time(6, 12))
