@@ -86,12 +86,14 @@ def _report_line(report: Report, note: Path) -> ReportLine:
     text = describe.tally(report.findings).capitalize() + (
         ", but not all was read." if report.outage else "."
     )
-    if report.reviewer:
-        text += f" {'Self-reviewed' if report.self_review else 'Reviewed'} by {report.reviewer}"
-        text += f", which {report.canaries.removeprefix('reviewer ')}." if report.canaries else "."
     if report.coverage:
-        text += f" {describe.coverage(report.coverage)}"
-    return ReportLine(lane=report.lane, note=str(note), text=text)
+        text += f" {describe.coverage(report.coverage).partition('. ')[0].rstrip('.')}."
+    review = ""
+    if report.reviewer:
+        text += " Self-reviewed." if report.self_review else ""
+        review = f"Reviewed by {report.reviewer}"
+        review += f", which {report.canaries.removeprefix('reviewer ')}." if report.canaries else "."
+    return ReportLine(lane=report.lane, note=str(note), text=text, review=review)
 
 
 def _found_by_code(items: list[queue.Item], owed: list[Report]) -> list[Fact]:

@@ -79,6 +79,7 @@ def _render(name: str, brief: Brief, config: Config, **values: Any) -> str:
         quiet=not (brief.issues or found.new or found.due or found.waiting),
         steps=_grouped([line for line in calm if line.kind == "step" and line.name not in reported]),
         sheet=sorted((line for line in calm if line.kind != "step"), key=lambda line: line.level == "OK"),
+        reviews=list(dict.fromkeys(report.review for report in found.reports if report.review)),
         trend=trend,
         nights=_nights(trend),
         queue=queue_note.path(config),

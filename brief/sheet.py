@@ -65,6 +65,8 @@ class ReportLine(Record):
     lane: Text
     note: FileName
     text: Text
+    # Apart, since a night's reports mostly share one reviewer and one score.
+    review: Text = ""
 
 
 class Findings(Record):
