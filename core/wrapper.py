@@ -130,7 +130,7 @@ def _finish(run: Run, summary: str) -> None:
     parts = [summary, *run.troubles[:TROUBLES_SHOWN]]
     if len(run.troubles) > TROUBLES_SHOWN:
         parts.append(f"{len(run.troubles) - TROUBLES_SHOWN} more in the log")
-    outcome.summary = mask(" ".join(part.rstrip(".") + "." for part in parts if part))
+    outcome.summary = mask(" ".join(part if part[-1] in ".?" else f"{part}." for part in parts if part))
     log.info("%s: %s", outcome.status, outcome.summary)
     try:
         with state.transaction(run.db):

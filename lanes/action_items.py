@@ -12,7 +12,7 @@ from facts.source import Source
 from lanes.job import Job
 from lanes.lane import Lane
 from lanes.pointing import widen, wording_prompt
-from lanes.task_wording import as_request, is_concrete, plain_task
+from lanes.task_wording import as_request, is_concrete, plain_task, without_stale_date
 from review.words import content_words, overlap, words
 
 FEW = 6
@@ -97,6 +97,7 @@ class ActionItems(Lane):
         due = due_date(evidence.quote, source.date_of(source.lines[index]))
         if will and said and said.asked:
             claim = f"{subject} {as_request(subject, answered=source.kind != 'mail')} {task}"
+        claim = without_stale_date(claim) if due else claim
         return Finding(claim=claim, owner=owner, due=due, evidence=[evidence], tentative=not firm)
 
     def _firmness(self, source: Source) -> list[float]:

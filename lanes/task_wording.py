@@ -29,6 +29,10 @@ _POINTS_AWAY = re.compile(
     r"(?:(?:it|them|him|her|this one|that one)\b|(?:that|this|those|these)"
     r"(?: (?:to|in|into|on|by|up|out|with|for|and|over|off|today|tomorrow|next)\b|$))"
 )
+_GOES_STALE = re.compile(
+    r"(?: by| before| until| later)?(?<! for)(?<! of)(?<! to)(?<! after)(?<! from)"
+    r" (?:today|tonight|tomorrow(?: morning| afternoon)?|(?:this|next) (?:week|month|afternoon))(?=\.?$)"
+)
 _EMPTY = content_words(
     "work do make get take look give try go come put start begin continue bit stuff something anything one "
     "way time next meeting today tomorrow week minute hour soon later possible individual together little "
@@ -52,6 +56,11 @@ def plain_task(task: str, subject: str, speaker: str) -> str:
         task = re.sub(r"\b[Mm]y\b", lambda _: f"{speaker}'s", task) if speaker else task
     task = re.sub(r"\b(?:[A-Z]_){2,}", lambda spelt: spelt[0].replace("_", ""), task)
     return task[:1].lower() + task[1:] if task[1:2].islower() else task
+
+
+def without_stale_date(claim: str) -> str:
+    """Drop a closing "tomorrow", which reads wrongly a day later. The due date stands in for it."""
+    return _GOES_STALE.sub("", claim)
 
 
 def as_request(subject: str, *, answered: bool) -> str:

@@ -32,7 +32,7 @@ def findings(home, server, monkeypatch):
         ),
         (
             "Omar: Lukas, can you send me the bracket drawings tomorrow?\nLukas: Sure.",
-            "Lukas is to send Omar the bracket drawings tomorrow.",
+            "Lukas is to send Omar the bracket drawings.",
             "Lukas",
             "2027-01-05",
         ),
