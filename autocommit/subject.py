@@ -15,7 +15,7 @@ TITLES_SHOWN = 4
 INSTRUCTIONS = (
     "Write the subject line of a git commit for the listed changes to a folder of notes. "
     "Start with Add, Update or Remove. Name the main changes, using only words from the list, "
-    'in at most 10 words. Reply as JSON: {"subject": "..."}'
+    'in at most 10 words. Reply in JSON, with the line as "subject".'
 )
 EXAMPLES = (
     ("add risks report\nupdate 2 notes", '{"subject": "Add risks report and update 2 notes"}'),

@@ -81,7 +81,8 @@ def _pointed_at(answer: Answer, part: Part, title: str) -> list[Point]:
         # The sentence before may say whom "it" means.
         known = f"{title}\n{part.sentences[max(index - 1, 0)].said}"
         is_turned = bool(_DENIAL.search(label)) != bool(_DENIAL.search(quote))
-        if not label or is_turned or fuzz.partial_ratio(label, quote) > 95:
+        says_no_less = fuzz.partial_ratio(label, quote) > 95 or len(label) > len(quote) * 0.8
+        if not label or is_turned or says_no_less:
             label = ""
         elif _fault(label, f"{known}\n{quote}") or not overlap(label, quote):
             continue
