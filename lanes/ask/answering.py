@@ -58,6 +58,11 @@ def answer(run: Run, question: Question, hits: list[Hit], items: list[Item], res
         if finding.verdict == "HELD":
             result.unfinished = result.unfinished or finding.reason
         kept = finding.verdict == "KEEP" and (finding.probability or 0) >= SURE
+        # Each further passage is another chance for the reviewer to slip, so a second answer needs more.
+        if result.sentences and not question.is_open:
+            kept = kept and question.is_about(
+                " ".join([fitted.passage.source.title, finding.evidence[0].quote])
+            )
         if kept and not any(_repeats(fitted.text, each.text) for each in result.sentences):
             result.sentences.append(Sentence(fitted.text, quote_of(fitted.passage), fitted.claim))
 

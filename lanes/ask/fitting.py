@@ -22,6 +22,7 @@ _WONDERS = re.compile(
     r"(?i)^(?!.*\b(?:can|could|would|will) you\b).*\?\s*$|\b(?:whether|wonder\w*|someday|what if|if I had"
     r"|(?:do not|don['’]t) know|dunno|no idea|not sure)\b"
 )
+_PLACING = r"(?:\b(?:in|at|on|to|from|under|near|by|behind|inside|into|outside|above|below)|:) "
 _NO_ANSWER = re.compile(rf"(?i)(?:{NOTHING}|unknown|n/a|not (?:stated|given|mentioned|specified))\W*")
 
 
@@ -58,7 +59,7 @@ def fit(question: Question, passage: Passage, answer: str, me: str) -> Fitted | 
         )
     else:
         claim = statement(question, answer, me)
-        fits = question.kind == "yes-no" or _fills_the_gap(question, answer)
+        fits = question.kind == "yes-no" or _fills_the_gap(question, answer, line)
     if not fits:
         return None
     text = f"because {answer}" if question.kind == "reason" and not has_form(question, answer) else answer
@@ -147,9 +148,16 @@ def has_form(question: Question, text: str) -> bool:
     return not question.form or bool(question.form.search(text.replace("’", "'")))
 
 
-def _fills_the_gap(question: Question, answer: str) -> bool:
+def _fills_the_gap(question: Question, answer: str, line: Line) -> bool:
     if not question.new_words(answer):
         return False
+    if answer.lower() == "twice":
+        return bool(re.search(r"(?i)\boften|\btimes\b", question.text))
+    if question.kind == "place":
+        # It is a place only if the source uses it as one.
+        said = plain(line.text if line.speaker else line.label + line.text)
+        opening = re.escape(re.sub(rf"(?i)^(?:{_PLACING})?(?:(?:the|an?) )?", "", answer).partition(" ")[0])
+        return bool(re.search(rf"(?i){_PLACING}\W*(?:\w+ )?{opening}", said))
     if question.kind == "person":
         return len(content_words(answer)) <= LONGEST_NAME
     return question.kind not in ("time", "amount") or has_form(question, answer)

@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cli import steps
+from core.models.model import Model
 from lanes.ask.question import read_question
 from lanes.ask.statement import statement
 from tests.support.home import git
@@ -63,6 +64,7 @@ def test_an_answer_comes_with_its_quote_and_location(home, pair, meeting, server
         (BUDGET, "none"),
         (BUDGET, "by Monday"),
         (BUDGET, "to Omar"),
+        ("Where is the strap supplier?", "There is a risk"),
         ("How big is the revised budget?", "I'll send the revised budget to Omar by Friday."),
         ("Who is the strap supplier?", "the strap supplier"),
         ("When do we sell a rear light?", "in June"),
@@ -147,6 +149,23 @@ def test_a_notes_properties_can_answer(home, pair):
     assert result.json["answer"] == "Ridley Scott."
     assert result.json["sentences"][0]["quote"]["lines"] == [3, 3]
     assert "x7Gq29zLp" not in result.out
+
+
+def test_a_hesitant_yes_gives_no_answer(home, pair, monkeypatch):
+    pair("by Friday")
+    judge = Model.judge
+    monkeypatch.setattr(Model, "judge", lambda *given: [min(score, 0.8) for score in judge(*given)])
+    result = home.run("ask", BUDGET)
+    assert (result.code, result.json["answer"]) == (0, None)
+
+
+def test_a_small_worker_chooses_among_whole_phrases_of_the_passage(home, pair, server):
+    home.write("vault/Lamp.md", "The lamp costs twenty five euros.")
+    pair("twenty five euros")
+    del home.settings["models"]["big"]["grade"]
+    home.configure()
+    assert home.run("ask", "How much does the lamp cost?").json["answer"] == "Twenty five euros."
+    assert str(["twenty five", "twenty five euros", "none"]) in str(server.prompts[0])
 
 
 def test_a_decision_is_answered_in_a_sentence(home, pair):
