@@ -44,6 +44,10 @@ class CodebaseSentinel(Lane):
     def gather(self, job: Job) -> None:
         read_hunks(job, watch_repositories(job))
 
+    def example_claims(self) -> list[str]:
+        # The wording examples are true of any line with that hazard, so a claim like them is no copy.
+        return list(self.example[1].values()) if self.example else []
+
     def wording_prompt(self, passage: Passage) -> Prompt:
         hazard = hazard_at(passage.source, passage.new[0])
         assert hazard

@@ -134,6 +134,17 @@ def test_a_small_worker_gets_only_hazards_and_a_capable_one_the_rest_later(home,
     assert len(home.run("queue").json["items"]) == 2
 
 
+def test_a_small_workers_invention_gives_way_to_the_hazards_own_sentence(home, server, app):
+    small = server.model("big", {"claim": "The code deserializes data from packet."}, grade="small")
+    home.configure(models=home.settings["models"] | {"big": small})
+    app.commit({"load.py": "def load(file):\n    return yaml.load(file)\n"})
+    watch(home)
+
+    (risk,) = risks(home.run("review"))
+
+    assert (risk["verdict"], risk["claim"]) == ("KEEP", "The code deserializes data.")
+
+
 def test_the_filter_waits_for_a_repository_that_is_away(home, app):
     app.commit({"users.py": BEFORE + QUERY})
     watch(home)
