@@ -51,6 +51,7 @@ class Entry(Record):
     id: Text
     lane: Text
     claim: Text
+    detail: Text | None = None
     owner: Text | None = None
     due: dt.date | None = None
     flag: Text | None = None

@@ -30,7 +30,7 @@ def change(name: str, config_file: Path | None, ids: list[str], before: str | No
 def list_items(run: Run) -> str:
     queue_note.sync(run)
     items = queue.items(run.db, run.config, "open", "waiting")
-    fields = ("id", "claim", "state", "owner", "due", "flag", "lane", "quote", "path", "lines")
+    fields = ("id", "claim", "detail", "state", "owner", "due", "flag", "lane", "quote", "path", "lines")
     run.outcome.extra["items"] = [{field: getattr(item, field) for field in fields} for item in items]
     listed = [_row(item) for item in items if item.state == "open"]
     waiting = [f"{_row(item)} ({item.flag})" for item in items if item.state == "waiting"]

@@ -91,6 +91,7 @@ class Job:
     def add(self, finding: Finding) -> None:
         """Add a finding, once. Its id comes from its content, unless the lane gave it 8 hex digits."""
         finding.claim = mask(one_line(finding.claim))
+        finding.detail = finding.detail and mask(finding.detail)
         if finding.origin == "code":
             finding.verdict, finding.reason = "KEEP", "Found by code."
         quotes = [f"{evidence.date} {evidence.quote}" for evidence in finding.evidence]

@@ -44,11 +44,12 @@ def admit(db: sqlite3.Connection, config: Config, stored: Stored) -> None:
         undated += _is_undated(report, finding)
         flag, source = flag_of(finding), evidence and report.source(evidence)
         db.execute(
-            """INSERT OR IGNORE INTO queue
-               (id, lane, claim, owner, due, state, flag, added, source_date, origin, evidence, path, report)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            """INSERT OR IGNORE INTO queue (id, lane, claim, detail, owner, due,
+                   state, flag, added, source_date, origin, evidence, path, report)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
             (
-                *(finding.id, report.lane, finding.claim, finding.owner, finding.due and str(finding.due)),
+                *(finding.id, report.lane, finding.claim, finding.detail),
+                *(finding.owner, finding.due and str(finding.due)),
                 *("waiting" if flag else "open", flag, str(clock.today()), str(date), finding.origin),
                 evidence and evidence.model_dump_json(),
                 source and source.path,

@@ -19,6 +19,7 @@ class Item:
     id: str
     lane: str
     claim: str
+    detail: str | None
     owner: str | None
     due: dt.date | None
     state: State
@@ -77,6 +78,7 @@ def item_of(row: sqlite3.Row, vault: Path) -> Item:
         id=row["id"],
         lane=row["lane"],
         claim=row["claim"],
+        detail=row["detail"],
         owner=row["owner"],
         due=dt.date.fromisoformat(row["due"]) if row["due"] else None,
         state=row["state"],

@@ -177,6 +177,7 @@ def _line(item: Item, config: Config) -> str:
         text = f"{inline(item.owner)}: {text}"
     links = [source_link(config.vault, item.path)] if item.path else []
     links.append(link(config.vault, item.report, "report"))
+    text += f" · {inline(item.detail)}" if item.detail else ""
     flag = f" *{item.flag}*" if item.flag else ""
     due = f" 📅 {item.due}" if item.due else ""
     return f"- [ ] {text}{flag} ({', '.join(links)}) 🆔 {item.id}{due}"

@@ -27,6 +27,7 @@ CREATE TABLE queue (
     id TEXT PRIMARY KEY,
     lane TEXT NOT NULL,
     claim TEXT NOT NULL,
+    detail TEXT,
     owner TEXT,
     due TEXT,
     state TEXT NOT NULL,
