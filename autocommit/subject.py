@@ -3,7 +3,7 @@
 import re
 import time
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from autocommit.topics import WIDTH, Topic, plain_subject
 from core.models.types import ModelError, Prompt
@@ -18,10 +18,10 @@ INSTRUCTIONS = (
     'in at most 10 words. Reply in JSON, with the line as "subject".'
 )
 EXAMPLES = (
-    ("add risks report\nupdate 2 notes", '{"subject": "Add risks report and update 2 notes"}'),
+    ("add risks report\nupdate 2 notes", '{"subject":"Add risks report and update 2 notes"}'),
     (
         "add 1 note: Sourdough starters\nadd sales report\nupdate queue",
-        '{"subject": "Add sales report and a note on sourdough starters"}',
+        '{"subject":"Add sales report and a note on sourdough starters"}',
     ),
 )
 # What each verb may be said of. Anything that changed was, loosely, updated.
@@ -33,7 +33,8 @@ _PLAIN = re.compile(r"[\w ,;'&-]+")
 
 
 class Phrased(BaseModel):
-    subject: str
+    # Only asked for, not enforced here: left free, a small model closes the string at once.
+    subject: str = Field(json_schema_extra={"pattern": "^(Add|Update|Remove) [A-Za-z0-9 ,]+$"})
 
 
 def subject_for(run: Run, topics: list[Topic]) -> str:
