@@ -56,8 +56,8 @@ class Ownership:
     # The lines that show the owner, as indexes.
     span: range
     refused: bool = False
-    # Put as a request, which is not yet a promise.
-    asked: bool = False
+    # The words before the task, which tell a promise from a request or a duty: "I'll", "could you".
+    cue: str = ""
 
 
 def ownership(source: Source, index: int) -> Ownership | None:
@@ -132,8 +132,7 @@ class _Line:
             person, span = (None, self.here) if several else self._addressee(match, reply, len(others))
             task = re.sub(rf", (?:{self.people.pattern})[?.]?$", "", self.text[match.end() :])
             owner, subject = person or (None, "Someone")
-            asked = not match[0].lower().startswith("you")
-            yield match.start(), Ownership(owner, subject, task, span, refused, asked)
+            yield match.start(), Ownership(owner, subject, task, span, refused, match[0])
 
     def unowned(self) -> _Found:
         for match in _ALL_OF_US.finditer(self.text):
@@ -150,7 +149,7 @@ class _Line:
         task = self.text[cue.end() :]
         if self.written and re.search(r"(?::\**|[-–—]) $", cue[0]):
             task = _with_verb(task)
-        return Ownership(owner, subject, task, self.here, asked=bool(re.match(_ASKING, cue[0])))
+        return Ownership(owner, subject, task, self.here, cue=cue[0])
 
     def _addressee(
         self, you: re.Match[str], reply: int | None, listeners: int

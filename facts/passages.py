@@ -15,6 +15,11 @@ OVERLAP = 2
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St)\.)(?<!Mrs\.|\w\.\w\.) +(?=[A-Z])")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+•] |\d+[.)] |\|)")
 _FILLER = re.compile(r"(?i)\b(?:u+[hm]+|erm?|hm+|mm+(?:-hmm)?|uh-huh)\b(?!-)[,.]? ?|\byou know, ")
+# The comma in "I'll, um, send" is there only for the filler.
+_BEFORE_FILLER = re.compile(
+    r"(?i)(['’]ll|\b(?:I|you|will|can|could|should|gonna|to|the|a)),"
+    r"(?= (?:u+[hm]+|erm?|you know|like),)(?: like,)?"
+)
 _STUTTER = re.compile(r"(?i)\b((?:[^\W\d]{1,12}(?:'\w\w?)? ){1,3})(?:\1){1,4}")
 
 
@@ -88,4 +93,4 @@ def _stretch(source: Source, new: list[int]) -> Passage:
 
 def without_fillers(text: str) -> str:
     """Return speech without its ums and stutters: for the model, never for a quote."""
-    return _STUTTER.sub(r"\1", _FILLER.sub("", text)).strip()
+    return _STUTTER.sub(r"\1", _FILLER.sub("", _BEFORE_FILLER.sub(r"\1", text))).strip()

@@ -12,7 +12,7 @@ from facts.source import Source
 from lanes.job import Job
 from lanes.lane import Lane
 from lanes.pointing import widen, wording_prompt
-from lanes.task_wording import as_request, is_concrete, plain_task, without_stale_date
+from lanes.task_wording import is_concrete, modal, plain_task, without_stale_date
 from review.words import content_words, overlap, words
 
 FEW = 6
@@ -95,8 +95,8 @@ class ActionItems(Lane):
         if passage.picked:
             firm = firm and self._firmness(source)[index] >= FIRM
         due = due_date(evidence.quote, source.date_of(source.lines[index]))
-        if will and said and said.asked:
-            claim = f"{subject} {as_request(subject, answered=source.kind != 'mail')} {task}"
+        if will and said:
+            claim = f"{subject} {modal(said, subject, unanswered=source.kind == 'mail')} {task}"
         claim = without_stale_date(claim) if due else claim
         return Finding(claim=claim, owner=owner, due=due, evidence=[evidence], tentative=not firm)
 

@@ -2,12 +2,13 @@
 
 import re
 
+from facts.owners import Ownership
 from facts.passages import without_fillers
 from review.words import content_words, stem, words
 
 _PADDING = re.compile(
     r"(?i)\b(?:just|actually|basically|sort of|kind of|you know|I guess|I think|I mean|probably|maybe|perhaps"
-    r"|definitely|certainly|go ahead and|please),? |\b\w{1,6}-+ (?:- )?|(?<= )- "
+    r"|definitely|certainly|yeah|go ahead and|please),? |\b\w{1,6}-+ (?:- )?|(?<= )- "
 )
 # Words broken off and begun again: "the s the look", "User Interf Interface".
 _FALSE_START = re.compile(r"\b(the|a|to) [b-z]{1,2} (?=\1 )|\b([A-Z][a-z]{3,}) (?=\2[a-z]{2})|^(?:[b-z]|-) ")
@@ -29,6 +30,10 @@ _POINTS_AWAY = re.compile(
     r"(?:(?:it|them|him|her|this one|that one)\b|(?:that|this|those|these)"
     r"(?: (?:to|in|into|on|by|up|out|with|for|and|over|off|today|tomorrow|next)\b|$))"
 )
+_REQUEST = re.compile(
+    r"(?i)(?:can|could|would|will) you |you (?:\w+ )?can |please |(?:want|like|need|ask\w*) "
+)
+_DUTY = re.compile(r"(?i)\b(?:must|(?:have|has|needs?|got) to)\b")
 _GOES_STALE = re.compile(
     r"(?: by| before| until| later)?(?<! for)(?<! of)(?<! to)(?<! after)(?<! from)"
     r" (?:today|tonight|tomorrow(?: morning| afternoon)?|(?:this|next) (?:week|month|afternoon))(?=\.?$)"
@@ -37,7 +42,7 @@ _EMPTY = content_words(
     "work do make get take look give try go come put start begin continue bit stuff something anything one "
     "way time next meeting today tomorrow week minute hour soon later possible individual together little "
     "monday tuesday wednesday thursday friday afternoon morning late idea think see thought guys part back "
-    "twenty thirty five ten half"
+    "twenty thirty five ten half email mail ask"
 )
 
 
@@ -63,9 +68,14 @@ def without_stale_date(claim: str) -> str:
     return _GOES_STALE.sub("", claim)
 
 
-def as_request(subject: str, *, answered: bool) -> str:
-    """Return what stands for "will" when the evidence is a request, which does not show what will happen."""
-    return f"{'are' if ' and ' in subject else 'is'} {'to' if answered else 'asked to'}"
+def modal(said: Ownership, subject: str, *, unanswered: bool) -> str:
+    """Return what stands for "will". A request or a duty does not show what will happen."""
+    be, have = ("are", "have") if " and " in subject else ("am", "have") if subject == "I" else ("is", "has")
+    if _REQUEST.match(said.cue):
+        return f"{be} asked to" if unanswered else f"{be} to"
+    if _DUTY.search(f"{said.cue}{said.task[:8]}"):
+        return f"{have} to"
+    return "should" if " should " in said.cue else "will"
 
 
 def is_concrete(task: str) -> bool:

@@ -3,8 +3,7 @@
 import re
 import time
 from collections.abc import Sequence
-from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 
@@ -14,6 +13,13 @@ from core.models.types import Case, Reply
 WINDOW = 768
 # These models learnt on short premises, so evidence of more characters is also read as its best sentences.
 LONG, GIST = 500, 4
+
+
+class Score(NamedTuple):
+    follows: float
+    # The probability of a contradiction, from a model that tells that from silence.
+    against: float
+    tokens: int
 
 
 def entailment(model: Any, tokenizer: Any, cases: Sequence[Case], end: float) -> list[Reply]:
@@ -28,8 +34,11 @@ def entailment(model: Any, tokenizer: Any, cases: Sequence[Case], end: float) ->
         for sentence in re.split(r"(?<=[a-z0-9]{3}[.!?])\s+(?=[A-Z])", case.claim):
             views = [windows, [gist]] if (gist := _gist(case.evidence, sentence)) else [windows]
             scored = [[_score(model, tokenizer, text, sentence) for text in view] for view in views]
-            probability = min(probability, fmean(max(view)[0] for view in scored))
-            tokens += sum(length for view in scored for _, length in view)
+            best = [max(view) for view in scored]
+            # Either view may back the sentence, unless one of them contradicts it.
+            agreed = min if any(score.against > 0.5 for score in best) else max
+            probability = min(probability, agreed(best).follows)
+            tokens += sum(score.tokens for view in scored for score in view)
         replies.append(Reply("", time.monotonic() - start, tokens, 0, odds={"yes": probability}))
     return replies
 
@@ -60,14 +69,13 @@ def _stems(text: str) -> set[str]:
     return {word[:5].lower() for word in re.findall(r"\w{4,}|[A-Z]\w\w|\d+", text)}
 
 
-def _score(model: Any, tokenizer: Any, evidence: str, claim: str) -> tuple[float, int]:
+def _score(model: Any, tokenizer: Any, evidence: str, claim: str) -> Score:
     with torch.inference_mode():
         if model.config.architectures[0].endswith("ForSequenceClassification"):
             inputs = tokenizer(evidence, claim, truncation=True, max_length=1024, return_tensors="pt")
-            yes = next(
-                index for index, label in model.config.id2label.items() if label.lower().startswith("entail")
-            )
-            probability = model(**inputs).logits[0].float().softmax(0)[yes]
+            odds = model(**inputs).logits[0].float().softmax(0)
+            by_label = {label.lower()[:6]: odds[index] for index, label in model.config.id2label.items()}
+            probability, against = by_label["entail"], by_label.get("contra", 0)
         else:
             question = f'{evidence}\n\nBased on the text above, can we conclude that "{claim}"? Yes or no.'
             inputs = tokenizer(question, return_tensors="pt")
@@ -77,5 +85,5 @@ def _score(model: Any, tokenizer: Any, evidence: str, claim: str) -> tuple[float
                 sum(odds[tokenizer.encode(word, add_special_tokens=False)[0]] for word in words)
                 for words in (("yes", "Yes"), ("no", "No"))
             )
-            probability = yes / (yes + no)
-    return float(probability), inputs["input_ids"].shape[1]
+            probability, against = yes / (yes + no), 0
+    return Score(float(probability), float(against), inputs["input_ids"].shape[1])

@@ -11,7 +11,7 @@ from facts.source import Line
 from lanes.ask.fitting import eligible, has_form, plain
 from lanes.ask.question import NUMBER, Question
 from lanes.ask.statement import JOINS
-from lanes.task_wording import as_request, is_concrete, plain_task
+from lanes.task_wording import is_concrete, modal, plain_task
 from review.words import content_words
 
 LONGEST = {"amount": 5, "time": 5, "place": 5, "thing": 10}
@@ -31,7 +31,7 @@ def _options(question: Question, passage: Passage, at: int) -> Iterator[str]:
     elif question.kind == "tasks":
         if (owed := ownership(passage.source, at)) and owed.owner:
             task = plain_task(owed.task, owed.subject, line.speaker)
-            verb = as_request(owed.subject, answered=False) if owed.asked else "will"
+            verb = modal(owed, owed.subject, unanswered=True)
             yield from [f"{owed.subject} {verb} {task}"] * is_concrete(task)
     elif question.is_open:
         yield from (

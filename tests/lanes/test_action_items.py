@@ -25,7 +25,7 @@ def findings(home, server, monkeypatch):
     ("talk", "claim", "owner", "due"),
     [
         (
-            "Dana: Um, I'll just send the the budget to Omar by Friday, so that he can check it.",
+            "Dana: Um, I'll, uh, just send the the budget to Omar by Friday, so that he can check it.",
             "Dana will send the budget to Omar by Friday.",
             "Dana",
             "2027-01-08",
@@ -42,6 +42,7 @@ def findings(home, server, monkeypatch):
             "Priya",
             "2027-01-06",
         ),
+        ("Priya: I need to send Omar the manual.", "Priya has to send Omar the manual.", "Priya", None),
         ("Omar: Priya will write the manual.", "Priya will write the manual.", "Priya", None),
         (
             "Lukas: I'll delete the drafts from the shared drive on Thursday.",
