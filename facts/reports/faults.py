@@ -167,7 +167,8 @@ def sections(paper: Paper) -> list[str]:
     """Return the heading that each line stands under, below the title. In JSON it is the enclosing key."""
     if paper.is_json:
         return [line.place.rpartition(".")[0] for line in paper.source.lines]
-    found, heading = [], ""
+    found: list[str] = []
+    heading = ""
     for index, line in enumerate(paper.source.lines):
         if index not in paper.fenced and re.match(r"#{2,} " if not any(found[-1:]) else "#+ ", line.text):
             heading = line.text

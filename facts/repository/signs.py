@@ -43,14 +43,14 @@ _FUNCTION = re.compile(r"(\w{1,200})\s*\(")
 
 
 class Leak(NamedTuple):
-    index: int
+    row: int
     kind: str
     value: str
 
 
 class Test(NamedTuple):
     name: str
-    index: int
+    row: int
     body: list[str]
 
 

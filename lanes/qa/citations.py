@@ -150,7 +150,7 @@ class Citations:
 
     @cached_property
     def _vault_files(self) -> dict[str, Path]:
-        found = {}
+        found: dict[str, Path] = {}
         for folder, folders, names in os.walk(self._vault):
             folders[:] = [name for name in folders if not name.startswith(".")]
             found |= {name.casefold(): Path(folder, name) for name in names}

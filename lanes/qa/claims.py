@@ -89,11 +89,11 @@ def _in_findings(paper: Paper) -> Iterator[Claim]:
     claims: dict[str, int] = {}
     evidence: dict[str, list[int]] = {}
     for index, line in enumerate(paper.source.lines):
-        finding, _, key = line.place.partition(".")
+        place, _, key = line.place.partition(".")
         if key in ("claim", "title", "summary"):
-            claims.setdefault(finding, index)
+            claims.setdefault(place, index)
         elif re.fullmatch(r"(?:evidence(?:\[\d+\])?\.?)?(?:quote)?", key) and key:
-            evidence.setdefault(finding, []).append(index)
+            evidence.setdefault(place, []).append(index)
     for place, finding in standing_findings(paper):
         if place in claims and finding.get("origin") != "code" and not finding.get("tentative"):
             yield Claim(claims[place], evidence.get(place, [])[:EVIDENCE_LINES], stated=True)

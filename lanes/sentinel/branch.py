@@ -60,7 +60,7 @@ class Branch:
                 self._sight(source, index, TODOS, f"{name} has a new {word}.", tentative=True)
         if signs.is_code(edit):
             fresh = set(edit.added)
-            self._new_tests.update(test.name for test in signs.tests_in(rows) if test.index in fresh)
+            self._new_tests.update(test.name for test in signs.tests_in(rows) if test.row in fresh)
             for index, test in signs.skips(edit, edit.added):
                 if index in added or self._is_newly_skipped(edit, test):
                     self._sight(source, index, "Skipped tests", _skipped(name, rows[index], test))
@@ -99,7 +99,7 @@ class Branch:
             assert source
             key = digest(self._checkout.common, "removed", change.name, test.name)
             what = f"the test {shorten(test.name, 80)} was" if len(lost) == 1 else "tests were"
-            claim, line = f"{what} removed from {change.name}.", only_line(source, test.index + 1)
+            claim, line = f"{what} removed from {change.name}.", only_line(source, test.row + 1)
             yield (
                 Sighting(key, "Removed tests", claim, self._where, False, line, change.commit.parents[0]),
                 test,

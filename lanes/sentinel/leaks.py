@@ -63,7 +63,7 @@ def _secrets(checkout: Checkout, edit: Edit) -> Iterator[Sighting]:
     source = as_source(checkout, name, edit.rows, clock.local(commit.committed).date())
     is_sample = signs.is_test(name) or not signs.is_ours(name)
     for leak in leaks:
-        line = only_line(source, leak.index + 1)
+        line = only_line(source, leak.row + 1)
         key = digest(checkout.common, name, line.lines[0].text.strip(), _tag(leak.value))
         if leak.kind in BY_CONTEXT and (is_sample or re.search(_PATTERN, leak.value)):
             claim = "tests, vendored code or patterns have new text that looks like a password."

@@ -87,7 +87,7 @@ def test_recent_meetings_are_read_first(home, server):
 
 
 @pytest.mark.parametrize(
-    "fault", [broken, "", "no JSON here", {"items": [{"line": 99, "claim": "x"}]}], ids=str
+    "fault", [broken, "", "no JSON here", {"items": [{"line": 99, "claim": "x"}]}]
 )
 def test_what_the_worker_could_not_read_stays_queued(home, server, fault):
     server.script["big"] = fault

@@ -58,7 +58,7 @@ def test_findings_are_judged_one_by_one_and_canaries_stay_out(home, read, monkey
     assert [item["claim"] for item in home.run("queue").json["items"]] == [CLAIMS["revised budget"]]
 
 
-@pytest.mark.parametrize("says", ["yes", "KEEP", "no", "", matches_words], ids=str)
+@pytest.mark.parametrize("says", ["yes", "KEEP", "no", "", matches_words])
 def test_a_reviewer_that_cannot_tell_is_voided(home, server, read, says):
     read(says)
     result = home.run("review")
