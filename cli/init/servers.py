@@ -26,9 +26,8 @@ class Found:
     @property
     def billions(self) -> float | None:
         """Its parameters, as the server counts them or as its name says."""
-        for mark in self.about.marks:
-            if mark.startswith("parameters:"):
-                return float(mark.partition(":")[2]) / 1e9
+        if self.about.billions:
+            return self.about.billions
         size = re.search(r"(?<![\d.])(\d{1,4}(?:\.\d{1,2})?)([bm])(?![a-z])", self.name.lower())
         return float(size[1]) / (1 if size[2] == "b" else 1000) if size else None
 

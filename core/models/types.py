@@ -89,6 +89,12 @@ class About:
     slots: int = 1
     chats: bool = True
 
+    @property
+    def billions(self) -> float | None:
+        """Its parameters, where the server counts them."""
+        counts = (mark.partition(":")[2] for mark in self.marks if mark.startswith("parameters:"))
+        return next((float(count) / 1e9 for count in counts), None)
+
     def may_be(self, marks: Collection[str]) -> bool:
         """Whether this may be the model with those marks. A hidden one could be any chat model."""
         hidden = bool(marks) and HIDDEN in {*marks, *self.marks}

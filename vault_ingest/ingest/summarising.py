@@ -13,6 +13,8 @@ from vault_ingest.ingest.sentences import Part, parts_of
 # In bytes. A small model sees only the best sentences of a part, so its parts are smaller.
 SMALL_PART = 6000
 LARGE_PART = 12_000
+# A model with fewer parameters is small even before the bench has said so.
+SMALL_BILLIONS = 2
 # From this try on, a quote may stand for a summary, and a long source is filed though a few parts have none.
 LAST_STRICT_TRY = 3
 
@@ -73,9 +75,11 @@ def summarise(run: Run, model: Model, entries: list[Entry]) -> list[Reading]:
 
 
 def _is_small(run: Run, model: Model) -> bool:
-    """Unlike a lane, ingest trusts an ungraded server with the whole text: its answers are checked anyway."""
+    """Unlike a lane, ingest gives a larger ungraded model the whole text: its answers are checked."""
     if model.capable:
         return False
+    if (model.about.billions or SMALL_BILLIONS) < SMALL_BILLIONS:
+        return True
     benched = "SELECT 1 FROM grades WHERE identity = ? AND worker IS NOT NULL"
     settings = run.config.models[model.name]
     return bool(
