@@ -13,7 +13,7 @@ _PADDING = re.compile(
 # Words broken off and begun again: "the s the look", "User Interf Interface".
 _FALSE_START = re.compile(r"\b(the|a|to) [b-z]{1,2} (?=\1 )|\b([A-Z][a-z]{3,}) (?=\2[a-z]{2})|^(?:[b-z]|-) ")
 _RUN_UP = re.compile(
-    r"(?i)(?:(?:also|then|now|still|all|both|have to|need to|try (?:to|and)|go and|be able to),? )+"
+    r"(?i)(?:(?:also|then|now|still|all|both|have to|need to|try (?:to|and)|go and|be able to|do is|to),? )+"
 )
 # Where a speaker moves from the task to its reason, or to the next thought.
 _MOVES_ON = re.compile(

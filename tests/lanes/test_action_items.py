@@ -43,6 +43,7 @@ def findings(home, server, monkeypatch):
             "2027-01-06",
         ),
         ("Priya: I need to send Omar the manual.", "Priya has to send Omar the manual.", "Priya", None),
+        ("Priya: What I'll do is send Omar the manual.", "Priya will send Omar the manual.", "Priya", None),
         ("Omar: Priya will write the manual.", "Priya will write the manual.", "Priya", None),
         (
             "Lukas: I'll delete the drafts from the shared drive on Thursday.",
