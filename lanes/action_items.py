@@ -12,7 +12,7 @@ from facts.source import Source
 from lanes.job import Job
 from lanes.lane import Lane
 from lanes.pointing import widen, wording_prompt
-from lanes.task_wording import is_concrete, modal, plain_task, without_stale_date
+from lanes.task_wording import is_concrete, is_half_said, modal, plain_task, without_stale_date
 from review.words import content_words, overlap, words
 
 FEW = 6
@@ -94,6 +94,7 @@ class ActionItems(Lane):
         firm = (owner or (said and said.subject == "I")) and is_concrete(task or claim)
         if passage.picked:
             firm = firm and self._firmness(source)[index] >= FIRM
+            firm = firm and not (source.kind == "transcript" and is_half_said(task))
         due = due_date(evidence.quote, source.date_of(source.lines[index]))
         if will and said:
             claim = f"{subject} {modal(said, subject, unanswered=source.kind == 'mail')} {task}"

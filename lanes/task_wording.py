@@ -38,6 +38,12 @@ _GOES_STALE = re.compile(
     r"(?: by| before| until| later)?(?<! for)(?<! of)(?<! to)(?<! after)(?<! from)"
     r" (?:today|tonight|tomorrow(?: morning| afternoon)?|(?:this|next) (?:week|month|afternoon))(?=\.?$)"
 )
+# The subject was said some other time, or the speaker began again.
+_HALF_SAID = re.compile(
+    r"(?i)\b(?:and ask(?: him| her| them)?|about (?:that|this|it)|^check with \w+)\W*$"
+    r"|\bstuff\b|(?<!\bas) well \w|\ba lot of\b|\bwhat\b.*\bwhere\b"
+)
+RAMBLING_WORDS = 20
 _EMPTY = content_words(
     "work do make get take look give try go come put start begin continue bit stuff something anything one "
     "way time next meeting today tomorrow week minute hour soon later possible individual together little "
@@ -76,6 +82,11 @@ def modal(said: Ownership, subject: str, *, unanswered: bool) -> str:
     if _DUTY.search(f"{said.cue}{said.task[:8]}"):
         return f"{have} to"
     return "should" if " should " in said.cue else "will"
+
+
+def is_half_said(task: str) -> bool:
+    """Whether a task in a speaker's own words rambles, or leaves its subject to the talk around it."""
+    return len(task.split()) > RAMBLING_WORDS or bool(_HALF_SAID.search(task))
 
 
 def is_concrete(task: str) -> bool:

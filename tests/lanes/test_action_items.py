@@ -80,6 +80,11 @@ def test_a_task_with_no_owner_is_tentative(findings):
     assert (finding["owner"], finding["tentative"]) == (None, True)
 
 
+def test_a_task_that_leaves_out_its_subject_is_tentative(findings):
+    (finding,) = findings(OPENING + "Dana: I'll send a mail to Ruth and ask her.")
+    assert (finding["owner"], finding["tentative"]) == ("Dana", True)
+
+
 def test_no_owner_and_no_object_is_no_finding(findings):
     worker = pointing_at({"that": "Someone will think about that."})
     assert findings(OPENING + "Omar: Someone should think about that.", worker=worker, grade="capable") == []
