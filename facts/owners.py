@@ -19,7 +19,8 @@ _WILL = (
 )
 _ASKING = r"\b(?:want|like|need|ask|asked|asking) "
 _ITEM_START = (
-    r"^\s*(?:[-*+•] |\d+[.)] )?(?:\[ \] )?(?:\**(?i:action(?: item)?|to-?do|next steps?)\**:\** )?\**"
+    r"^\s*(?:[-*+•] |\d+[.)] )?(?:\[ \] )?"
+    r"(?:\**(?i:action(?: item)?|to-?do|next steps?)\**:\** |TODO |ACTION )?\**"
 )
 # "So that I can" gives a reason, and "I'll ask you to" gives the work away.
 _FIRST = re.compile(rf"(?i)(?<!so )(?<!that )(?<!if )\bI{_WILL}|(?<=so )I(?! can){_WILL}|\blet me ")
@@ -31,7 +32,8 @@ _ALL_OF_US = re.compile(rf"(?i)\b(?:we|someone|somebody|everyone|everybody){_WIL
 # What follows a modal verb without being work.
 _NO_WORK = re.compile(
     rf"(?i){_ADVERBS}(?:- )?(?:not|never|presume|assume|admit|say|tell you|be (?!\w+ing\b)"
-    r"|you\b|I\b|we\b|see\b|know\b|have (?!to\b|a look|a word|a go|the \w+ (?:\w+ )?(?:ready|done))|ask you\b"
+    r"|you\b|I\b|we\b|see\b|know\b|ask you\b"
+    r"|have (?!to\b|a look|a word|a go|(?:the|an?) \w+ (?:\w+ )?(?:ready|done))"
     r"|get (?:a chance|feedback|\w* ?instructions|asked)|receive\b"
     # A false start, which the speaker then begins again.
     r"|(?:\S+ ){0,3}I(?:['’]ll| will| can) )"

@@ -56,8 +56,10 @@ def read_sentences(lines: Sequence[Line]) -> list[Sentence]:
         finished = listed and (cue == "Done: " or bool(_FINISHED.search(text)))
         following = lines[place + 1] if place + 1 < len(lines) else None
         parts = cut(text)
+        # A lane has already cut a line into pieces, which share its number.
+        rest = [following.text] if following and following.number == line.number else []
         for index, part in enumerate(parts):
-            after = " ".join(parts[index + 1 : index + 3])
+            after = " ".join([*parts[index + 1 : index + 3], *rest][:2])
             closed = finished or bool(after and _RETRACTION.search(after)) or _refused(part, line, following)
             found.append(Sentence(place, cue + part, listed, closed))
     return found

@@ -18,7 +18,7 @@ _RUN_UP = re.compile(
 # Where a speaker moves from the task to its reason, or to the next thought.
 _MOVES_ON = re.compile(
     r"(?i),? (?:so(?! on| far)|because|'cause|which|but|since|I mean|and then"
-    r"|and (?:I|we|you|he|she|they|that|it))\b"
+    r"|(?:when|if) you (?:can|get|have)|and (?:I|we|you|he|she|they|that|it))\b"
     r"|, (?:I|we|you|he|she|they|it|that|right|okay|yeah)\b|[;?!]|\.(?: |$)| [–—] "
 )
 _LOOSE_END = re.compile(

@@ -44,6 +44,12 @@ def findings(home, server, monkeypatch):
         ),
         ("Priya: I need to send Omar the manual.", "Priya has to send Omar the manual.", "Priya", None),
         ("Priya: What I'll do is send Omar the manual.", "Priya will send Omar the manual.", "Priya", None),
+        (
+            "Omar: Priya, please send me the manual when you can.",
+            "Priya is to send Omar the manual.",
+            "Priya",
+            None,
+        ),
         ("Omar: Priya will write the manual.", "Priya will write the manual.", "Priya", None),
         (
             "Lukas: I'll delete the drafts from the shared drive on Thursday.",
@@ -69,6 +75,7 @@ def test_who_what_and_by_when(findings, talk, claim, owner, due):
         "Lukas: I'll believe that when I see it.",
         "Dana: Someday we should just move the company to Lisbon.",
         "Omar: I'll just share my screen.",
+        "Lukas: I'll send the drawings to the factory on Friday. Actually no, never mind, they have them.",
     ],
 )
 def test_remarks_refusals_and_finished_work_are_not_queued(findings, talk):
@@ -93,7 +100,7 @@ def test_no_owner_and_no_object_is_no_finding(findings):
 def test_a_notes_list_gives_its_open_items(findings):
     note = (
         "# Sync\n\n## Action items\n\n- [ ] Dana: file the test report by Tuesday\n"
-        "- [x] Omar: ship the samples\n- [ ] Ruth: new rota by Friday\n"
+        "- [x] Omar: ship the samples\n- TODO Ruth: new rota by Friday\n"
     )
     assert {each["claim"]: each["evidence"][0]["lines"] for each in findings(note, "sync.md")} == {
         "Dana will file the test report by Tuesday.": [5, 5],

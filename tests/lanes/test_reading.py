@@ -86,9 +86,7 @@ def test_recent_meetings_are_read_first(home, server):
     assert [re.search(r"20\d\d", prompt)[0] for prompt in server.asked("big")] == ["2023", "2022", "2021"]
 
 
-@pytest.mark.parametrize(
-    "fault", [broken, "", "no JSON here", {"items": [{"line": 99, "claim": "x"}]}]
-)
+@pytest.mark.parametrize("fault", [broken, "", "no JSON here", {"items": [{"line": 99, "claim": "x"}]}])
 def test_what_the_worker_could_not_read_stays_queued(home, server, fault):
     server.script["big"] = fault
     result = lane(home)
