@@ -1,5 +1,6 @@
 """Small hub models run in this process. Weights load at the first prompt, and only from disk."""
 
+import gc
 import importlib.util
 import json
 import math
@@ -101,14 +102,21 @@ class Builtin:
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
-        import torch
-        import transformers
+        # These imports make many lasting objects, which the collector would search again and again.
+        gc.disable()
+        try:
+            import torch
+            import transformers
 
+            architecture = getattr(transformers, self._architecture)
+        finally:
+            gc.freeze()
+            gc.enable()
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         # bfloat16 is several times faster where the processor has it, and far slower where not.
         native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-        model = getattr(transformers, self._architecture).from_pretrained(
+        model = architecture.from_pretrained(
             self._folder, dtype=torch.bfloat16 if native else torch.float32, local_files_only=True
         )
         return model.eval(), transformers.AutoTokenizer.from_pretrained(self._folder, local_files_only=True)
