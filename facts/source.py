@@ -1,10 +1,12 @@
 """A source as every step sees it: numbered lines with speaker and date."""
 
 import datetime as dt
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeVar
 
+T = TypeVar("T")
 Kind = Literal["transcript", "note", "mail", "code"]
 
 
@@ -46,3 +48,16 @@ class Source:
 
     def date_of(self, line: Line) -> dt.date:
         return line.date or self.date
+
+
+def once_a_source(work: Callable[[Source], T]) -> Callable[[Source], T]:
+    """Remember the result for the latest source, by identity: hashing one would read all its lines."""
+    latest: tuple[Source, T] | None = None
+
+    def remembered(source: Source) -> T:
+        nonlocal latest
+        if latest is None or latest[0] is not source:
+            latest = (source, work(source))
+        return latest[1]
+
+    return remembered

@@ -8,7 +8,7 @@ from facts import scout
 from facts.dates import due_date
 from facts.owners import Ownership, ownership
 from facts.passages import Passage, without_fillers
-from facts.source import Source
+from facts.source import Source, once_a_source
 from lanes.job import Job
 from lanes.lane import Lane
 from lanes.pointing import widen, wording_prompt
@@ -51,7 +51,11 @@ class ActionItems(Lane):
     cutoff = 0.4
     question = "Did this person commit to this task, or get given it, and is it still to be done?"
     canary_set = "tasks"
-    _ranked: tuple[Source | None, list[float]] = (None, [])
+
+    def __init__(self) -> None:
+        self._firmness = once_a_source(
+            lambda source: scout.rank(source.lines, "tasks") or [0.0] * len(source.lines)
+        )
 
     def rank(self, source: Source) -> list[float] | None:
         return scout.rank(source.lines, "actions")
@@ -100,11 +104,6 @@ class ActionItems(Lane):
             claim = f"{subject} {modal(said, subject, unanswered=source.kind == 'mail')} {task}"
         claim = without_stale_date(claim) if due else claim
         return Finding(claim=claim, owner=owner, due=due, evidence=[evidence], tentative=not firm)
-
-    def _firmness(self, source: Source) -> list[float]:
-        if source is not self._ranked[0]:
-            self._ranked = (source, scout.rank(source.lines, "tasks") or [0.0] * len(source.lines))
-        return self._ranked[1]
 
 
 def _draft(source: Source, index: int) -> str:

@@ -12,7 +12,7 @@ from core.wording import count
 from facts import scout
 from facts.cues import Kind, is_statement, kind_of, kinds_of
 from facts.passages import Passage
-from facts.source import Line, Source
+from facts.source import Line, Source, once_a_source
 from lanes.job import Job
 from lanes.pointing import widen
 from lanes.statements import StatementLane, is_broken_off, is_long_talk, subject_words, tidy
@@ -57,7 +57,7 @@ class KnowledgeDistiller(StatementLane):
     queued = False
 
     def __init__(self) -> None:
-        self._cued: tuple[Source | None, list[Kind | None]] = (None, [])
+        self._kinds = once_a_source(lambda source: kinds_of(source.lines, KINDS))
         self._titles: dict[int | str, str] = {}
         self._people: set[str] = set()
 
@@ -117,11 +117,6 @@ class KnowledgeDistiller(StatementLane):
         self._people |= {line.speaker for line in passage.lines}
         kind = (cued or "decision") if passage.picked else kind_of(claim, KINDS) or cued
         return Finding(claim=claim, evidence=[evidence], detail=kind, tentative=passage.picked and not cued)
-
-    def _kinds(self, source: Source) -> list[Kind | None]:
-        if source is not self._cued[0]:
-            self._cued = (source, kinds_of(source.lines, KINDS))
-        return self._cued[1]
 
     def _arrange(self, job: Job) -> None:
         findings = job.report.findings

@@ -5,7 +5,7 @@ from core.report import Finding
 from core.state import transaction
 from facts.ledger import Ledger
 from facts.passages import Passage
-from facts.source import Source
+from facts.source import Source, once_a_source
 from lanes.job import Job
 from lanes.pointing import widen
 from lanes.sought import NEARBY, WHOLE, Sought
@@ -27,7 +27,7 @@ class OwnLane(StatementLane):
         )
         self.question = settings.question or f"Is this a case of the following: {self.edition.rstrip('.')}?"
         self._sought = Sought(self.edition)
-        self._scored: tuple[Source | None, list[float]] = (None, [])
+        self._scores = once_a_source(lambda source: self._sought.scores(source.lines))
 
     def gather(self, job: Job) -> None:
         db = job.run.db
@@ -65,8 +65,3 @@ class OwnLane(StatementLane):
         evidence = job.cite(source, widen(source, index, "" if passage.picked else claim))
         doubtful = passage.picked and self._scores(source)[index] < WHOLE
         return Finding(claim=claim, evidence=[evidence], tentative=doubtful)
-
-    def _scores(self, source: Source) -> list[float]:
-        if source is not self._scored[0]:
-            self._scored = (source, self._sought.scores(source.lines))
-        return self._scored[1]

@@ -42,25 +42,22 @@ def unbacked(claim: str, evidence: str, *, date: dt.date | None = None, known: s
     claim = unicodedata.normalize("NFKC", claim)
     evidence = unicodedata.normalize("NFKC", f"{evidence}\n{known}")
     backed_dates = dates_in(evidence, date) | {date}
+    in_evidence = _in_full(evidence)
     for mention in reversed(find_dates(claim, date)):
         said = claim[mention.start : mention.end]
-        if backed_dates.isdisjoint(mention.dates) and not _is_spelt_out(said, evidence):
+        # The evidence may give a date in parts, with the year in another sentence.
+        if backed_dates.isdisjoint(mention.dates) and not _in_full(said) <= in_evidence:
             return f"the date “{said}” is not in the evidence"
         claim = f"{claim[: mention.start]}then{claim[mention.end :]}"
     backed_numbers = _numbers_in(evidence) | {Decimal(day.year) for day in backed_dates}
     for match in _NUMBER.finditer(_in_digits(_SELDOM_COUNTS.sub("", claim))):
         if backed_numbers.isdisjoint(_values(match)):
             return f"the number {match[0]} is not in the evidence"
-    backed_words = {stem(word) for word in _in_full(evidence)}
+    backed_words = {stem(word) for word in in_evidence}
     for name in names_in(claim):
         if not {stem(word) for word in _in_full(name)} <= backed_words:
             return f"the name “{name}” is not in the evidence"
     return None
-
-
-def _is_spelt_out(date: str, evidence: str) -> bool:
-    """Whether the evidence has each part of a date, as when it gives the year in another sentence."""
-    return _in_full(date) <= _in_full(evidence)
 
 
 def _in_full(text: str) -> set[str]:

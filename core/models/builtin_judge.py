@@ -56,7 +56,8 @@ def _gist(evidence: str, claim: str) -> str:
     sentences = [sentence for sentence in re.split(r"(?<=[.!?])\s+|\n", evidence) if sentence.strip()]
     if len(evidence) < LONG or len(sentences) <= GIST:
         return ""
-    shared = {index: _stems(sentence) & _stems(claim) for index, sentence in enumerate(sentences)}
+    claimed = _stems(claim)
+    shared = {index: _stems(sentence) & claimed for index, sentence in enumerate(sentences)}
     chosen, covered = [], set[str]()
     for _ in range(GIST):
         best = max(shared, key=lambda index: len(shared[index] - covered) + 0.3 * len(shared[index]))
