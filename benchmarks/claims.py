@@ -9,7 +9,7 @@ from functools import partial
 from benchmarks.home import Home
 from benchmarks.settings import Row, Settings
 from benchmarks.tables import grouped, resampled, share, table
-from review.words import overlap
+from facts.words import overlap
 
 ORIGINS = {"wice": "WiCE", "summedits": "SummEdits", "begin": "BEGIN"}
 Keeps = Callable[[Row], bool]

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from core.wording import one_line
+from facts.words import content_words
 from review.backing import unbacked
-from review.words import content_words
 
 MAX_SENTENCES = 3
 MAX_CHARACTERS = 450

@@ -9,11 +9,11 @@ from facts.dates import due_date
 from facts.owners import Ownership, ownership
 from facts.passages import Passage, without_fillers
 from facts.source import Source, once_a_source
+from facts.words import content_words, overlap, words
 from lanes.job import Job
 from lanes.lane import Lane
 from lanes.pointing import widen, wording_prompt
 from lanes.task_wording import is_concrete, is_half_said, modal, plain_task, without_stale_date
-from review.words import content_words, overlap, words
 
 FEW = 6
 DOUBTFUL_IN_A_SHORT_TEXT = 0.6

@@ -20,10 +20,10 @@ from facts.formats import READERS
 from facts.readers import read_source
 from facts.readers.mail import headers_at
 from facts.source import UnreadableSource
+from facts.words import words
 from review import queue, queue_note
 from review.queue import Item
 from review.quotes import Quotable
-from review.words import words
 
 _ADDRESS = re.compile(r"[\w.+'=%-]+@[A-Za-z0-9.-]+", re.ASCII)
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from facts.ledger import Entry
 from facts.source import Source, UnreadableSource
+from facts.words import words
 from lanes.job import finding_id
 from lanes.survey import open_source
 from review.quotes import Quotable, cut
-from review.words import words
 
 # Nobody writes so many words twice by chance.
 PASTED = 8

@@ -14,13 +14,13 @@ from facts.ledger import Ledger
 from facts.passages import Passage
 from facts.scout_language import foreign_lines
 from facts.source import Source
+from facts.words import words
 from lanes.job import Job
 from lanes.mentions import Mention, Whereabouts, has_unsorted, one_a_source, recall, remember
 from lanes.pointing import widen
 from lanes.statements import StatementLane, is_long_talk, stands_alone, tidy
 from lanes.themes import Themes, terms
 from review.filter import MIN_QUOTE_WORDS, SOURCE_GONE
-from review.words import words
 
 KINDS: tuple[Kind, ...] = ("chore", "request", "pain")
 MOST_QUOTES = 4

@@ -11,8 +11,8 @@ from core.models.replies import schema_of
 from core.models.types import ModelError, Prompt
 from facts.passages import Passage, without_fillers, word_count
 from facts.source import Source
+from facts.words import content_words, overlap
 from lanes.lane import Lane
-from review.words import content_words, overlap
 
 if TYPE_CHECKING:
     from core.models.model import Model

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from facts.cues import Kind, is_statement, kinds_of
 from facts.source import Line
+from facts.words import STOP_WORDS, stem, words
 from lanes.statements import GENERIC
-from review.words import STOP_WORDS, stem, words
 
 # A line's score when it has the thing sought and what `find` says of it, and when the latter is only nearby.
 WHOLE, NEARBY = 1.0, 0.6

@@ -6,9 +6,9 @@ from core.models.types import Prompt
 from facts.passages import Passage, without_fillers
 from facts.scout import LONG_TEXT
 from facts.source import Line, Source
+from facts.words import content_words, words
 from lanes.lane import Lane
 from lanes.pointing import wording_prompt
-from review.words import content_words, words
 
 # A line of up to so many words is its own claim, and costs no call.
 SHORT = 24

@@ -4,7 +4,7 @@ import re
 
 from facts.owners import Ownership
 from facts.passages import without_fillers
-from review.words import content_words, stem, words
+from facts.words import content_words, stem, words
 
 _PADDING = re.compile(
     r"(?i)\b(?:just|actually|basically|sort of|kind of|you know|I guess|I think|I mean|probably|maybe|perhaps"

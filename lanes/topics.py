@@ -8,8 +8,8 @@ from core.config import Config
 from core.report import Finding
 from facts.notes import Layout, NoteIndex, is_note, list_vault, title_of
 from facts.scout_features import word_classes
+from facts.words import stem
 from lanes.statements import subject_words
-from review.words import stem
 
 MOST_LINKS = 3
 # Up to three words after an article or a preposition: where the nouns are.

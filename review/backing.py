@@ -11,7 +11,7 @@ from text_to_num import alpha2digit
 
 from core import clock
 from facts.dates import find_dates
-from review.words import STOP_WORDS, stem, words
+from facts.words import STOP_WORDS, stem, words
 
 _NUMBER = re.compile(
     r"(?<!\d)(\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(\.\d{1,30})?(?: ?(k|m|bn|thousand|million|billion)\b)?",

@@ -17,8 +17,8 @@ import yaml
 from core.models.types import Case
 from core.report import DEFAULT_QUESTION, Report
 from facts import scout
+from facts.words import overlap
 from review.filter import Citation, Passed
-from review.words import overlap
 
 RESERVE = Path(__file__).with_name("reserve")
 # A coin gets 15 of 20 on 2% of runs; a reviewer that is right nine times in ten misses it on 1%.

@@ -11,10 +11,10 @@ from core.wording import shorten
 from facts.people import people
 from facts.repository.hazards import TERMS
 from facts.source import Line, Source, UnreadableSource
+from facts.words import content_words, overlap, words
 from review.backing import dates_in, unbacked
 from review.pack import Pack, SourceAway
 from review.quotes import Quotable, fold, spoken_by
-from review.words import content_words, overlap, words
 
 MIN_QUOTE_WORDS = 3
 MAX_QUOTE_CHARACTERS = 10_000

@@ -2,7 +2,7 @@
 
 import re
 
-from review.words import content_words, stem
+from facts.words import content_words, stem
 
 # Verbs that people swap when they say the same thing again.
 _SAME_VERBS = [

@@ -11,6 +11,7 @@ from facts.owners import ownership
 from facts.passages import Passage
 from facts.retrieval import Hit
 from facts.source import Source
+from facts.words import overlap
 from lanes.ask.fitting import Fitted, fit
 from lanes.ask.options import options_in
 from lanes.ask.prompts import EXAMPLE_SENTENCES, Answer, prompt_for
@@ -20,7 +21,6 @@ from lanes.ask.tasks import owed_by
 from review.admission import RECENT
 from review.gate import judge_report
 from review.queue import Item
-from review.words import overlap
 
 # A small worker answers whatever it is shown, so it sees only passages with this much of the question.
 LEAST_COVERAGE = 0.5

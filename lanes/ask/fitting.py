@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from facts.index import is_heading
 from facts.passages import Passage, without_fillers
 from facts.source import Line
+from facts.words import content_words, overlap, words
 from lanes.ask.question import Question
 from lanes.ask.statement import statement
 from lanes.pointing import widen
 from review.quotes import spoken_by
-from review.words import content_words, overlap, words
 
 # How much of an answer's wording has to be the passage's.
 FROM_THE_PASSAGE = 0.75

@@ -8,11 +8,11 @@ from facts.passages import Passage
 from facts.people import people
 from facts.scout_features import word_classes
 from facts.source import Line
+from facts.words import content_words
 from lanes.ask.fitting import eligible, has_form, plain
 from lanes.ask.question import NUMBER, Question
 from lanes.ask.statement import JOINS
 from lanes.task_wording import is_concrete, modal, plain_task
-from review.words import content_words
 
 LONGEST = {"amount": 5, "time": 5, "place": 5, "thing": 10}
 MOST = 300

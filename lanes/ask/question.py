@@ -9,7 +9,7 @@ from typing import Literal
 
 from core import clock
 from facts.retrieval import Query, Term
-from review.words import content_words
+from facts.words import content_words
 
 Kind = Literal["person", "time", "amount", "reason", "place", "thing", "yes-no", "decision", "tasks", "topic"]
 

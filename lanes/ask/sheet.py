@@ -10,9 +10,9 @@ from core import clock
 from core.fact import Fact
 from core.run import Run
 from facts.probes.reading import span
+from facts.words import content_words
 from lanes.ask.question import Question
 from lanes.ask.result import Quote, Sentence
-from review.words import content_words
 
 # All that a fact can tell. A question with any other word wants something else.
 _RUNNING = "run ran finish finished succeed successful fail failed complete completed"

@@ -9,7 +9,7 @@ from core.wording import count
 from facts.folders import Listing, list_files
 from facts.formats import READERS
 from facts.index import Index
-from review.words import content_words
+from facts.words import content_words
 
 PROBLEMS_SHOWN = 3
 

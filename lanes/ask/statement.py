@@ -8,8 +8,8 @@ The grammar is rough, as only a reviewer reads it.
 import re
 
 from facts.scout_features import word_classes
+from facts.words import content_words
 from lanes.ask.question import AUXILIARY, Question
-from review.words import content_words
 
 _ASKING = re.compile(
     r"(?i)(?:(?P<lead>\w+) )??(?P<wh>who[ms]?e?|what|which|when|where|why|how)\b ?"

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 
 from core.run import Run
+from facts.words import content_words, words
 from lanes.ask.question import Question
 from lanes.ask.result import Quote, Sentence
 from review import queue
 from review.queue import Item
-from review.words import content_words, words
 
 # In "what does Dana owe me" the one before the verb owes, and the one after it is owed.
 _OWED = re.compile(r"(?i)\b(?:owe[sd]?|promised?)\b(?: to)?")

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from core.models.grades import Grade, WorkerGrade
+from facts.words import content_words, overlap
 from lanes.bench.result import Rate
 from lanes.bench.suite import DATE, Meeting, Task
 from lanes.pointing import Claims
 from review.backing import unbacked
-from review.words import content_words, overlap
 
 FINDS_ENOUGH = 0.7
 # The filter and the reviewer still stand behind a worker, so it need not be flawless.

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from facts.reports.faults import SUMMARY, sections, tells_of_failure
 from facts.reports.reading import Paper
+from facts.words import content_words, overlap, words
 from lanes.qa.citations import standing_findings
 from review.backing import unbacked
-from review.words import content_words, overlap, words
 
 MOST_CLAIMS = 40
 EVIDENCE_LINES = 10

@@ -15,11 +15,11 @@ from facts.reports.faults import Fault, faults_in, gist, is_empty
 from facts.reports.reading import Paper, read_report
 from facts.repository.checkout import on_disk, printable
 from facts.source import UnreadableSource
+from facts.words import content_words, words
 from lanes.job import Job, finding_id
 from lanes.qa.citations import Citations, standing_findings
 from lanes.qa.claims import Claim, claims_in, evidence_text, is_opposed, looks_wrong
 from lanes.qa.docket import Due, Judgement, docket
-from review.words import content_words, words
 
 if TYPE_CHECKING:
     from core.models.model import Model

@@ -17,10 +17,10 @@ from facts.repository.checkout import Checkout
 from facts.repository.hazards import hazard_at
 from facts.repository.memory import Hunk, Memory, digest
 from facts.source import Source, UnreadableSource
+from facts.words import overlap, words
 from lanes.job import Job
 from lanes.reading import may_have_capable_worker
 from lanes.sentinel.sighting import cite_code
-from review.words import overlap, words
 
 if TYPE_CHECKING:
     from core.models.model import Model

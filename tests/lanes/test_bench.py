@@ -7,9 +7,9 @@ import time_machine
 
 from core import state
 from core.errors import Held
+from facts.words import overlap
 from lanes.bench import history, scoring, step, suite
 from lanes.bench.result import Rate, Result, Speed
-from review.words import overlap
 from tests.support.models import honest_reviewer, pointing_at
 from tests.support.server import last_message
 

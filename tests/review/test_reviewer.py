@@ -4,9 +4,9 @@ from math import comb
 
 import pytest
 
+from facts.words import overlap
 from review import canaries
 from review.canaries import PASS_MARK, PLANTED
-from review.words import overlap
 from tests.support.models import honest_reviewer, pointing_at, use_pair
 from tests.support.server import last_message
 

@@ -7,8 +7,8 @@ from rapidfuzz import fuzz
 
 from core.secrets import mask
 from core.wording import one_line
+from facts.words import content_words, overlap
 from review.backing import unbacked
-from review.words import content_words, overlap
 from vault_ingest.ingest.asking import CHOOSING, Answer, Pointer, Question
 from vault_ingest.ingest.ranking import best_first
 from vault_ingest.ingest.sentences import Part, cut

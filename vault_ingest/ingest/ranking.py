@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 
-from review.words import content_words
+from facts.words import content_words
 from vault_ingest.ingest.sentences import Sentence
 
 # These lean on the sentence before, or tell an anecdote, so they say little when quoted alone.

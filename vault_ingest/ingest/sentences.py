@@ -8,7 +8,7 @@ from functools import cached_property
 
 from core.files import sha256
 from facts.source import Source
-from review.words import content_words
+from facts.words import content_words
 from vault_ingest.prose import Paragraph
 
 LONGEST_SENTENCE = 600

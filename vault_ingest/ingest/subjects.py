@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from review.words import STOP_WORDS, stem, words
+from facts.words import STOP_WORDS, stem, words
 from vault_ingest.ingest.entry import Entry
 
 LONGEST_TERM = 3

@@ -23,8 +23,6 @@ def _stemmer() -> Any:
 
 
 def words(text: str) -> list[str]:
-    # Transcripts spell acronyms as L_C_D_.
-    text = re.sub(r"(?<![A-Za-z]{2})(?<=[A-Z])_", "", text)
     return re.findall(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+", text.casefold())
 
 
