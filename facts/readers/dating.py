@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from facts.calendar_dates import CalendarDate, calendar_dates, make_date
+from facts.dates.calendar import CalendarDate, calendar_dates, make_date
 from facts.readers.document import Document
 from facts.source import Line
 

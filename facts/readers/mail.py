@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from core.secrets import mask
 from core.text import decode
-from facts.calendar_dates import calendar_dates, make_date
+from facts.dates.calendar import calendar_dates, make_date
 from facts.readers import load
 from facts.readers.document import Document, text_of
 from facts.readers.mail_body import body_rows

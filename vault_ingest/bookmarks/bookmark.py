@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import quote, unquote, urlsplit, urlunsplit
 
 from core.secrets import mask
-from facts.calendar_dates import calendar_dates
+from facts.dates.calendar import calendar_dates
 
 MAX_URL = 8000
 MAX_DEPTH = 100

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from dateutil.relativedelta import relativedelta
 
-from facts.calendar_dates import MONTH, ORDINAL, day_number, follows_preposition, make_date, month_number
+from facts.dates.calendar import MONTH, ORDINAL, day_number, follows_preposition, make_date, month_number
 
 Match = re.Match[str]
 
