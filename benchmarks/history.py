@@ -64,7 +64,9 @@ def _night(run: Run) -> str:
         admit(run.db, run.config, stored)
         store.save(run.db, stored)
         run.db.executemany(
-            "INSERT INTO calls VALUES (?, ?, ?, 'worker', 'worker', 1, 900, 60, 0, 2.5, 'ok')",
+            """INSERT INTO calls (at, run, step, model, identity,
+                   requests, prompt_tokens, output_tokens, estimated, seconds, outcome)
+               VALUES (?, ?, ?, 'worker', 'worker', 1, 900, 60, 0, 2.5, 'ok')""",
             [(time.time(), run.id, run.step.name)] * CALLS,
         )
         run.db.executemany(

@@ -94,7 +94,8 @@ def _begin(db: sqlite3.Connection, step: str, every: float | None, alone: bool) 
         )
         # A run by hand, without --every, leaves the stated interval.
         db.execute(
-            "INSERT INTO jobs VALUES (?1, ?2) ON CONFLICT DO UPDATE SET every = coalesce(?2, every)",
+            """INSERT INTO jobs (step, every)
+               VALUES (?1, ?2) ON CONFLICT DO UPDATE SET every = coalesce(?2, every)""",
             (step, every),
         )
         return db.execute(

@@ -111,7 +111,7 @@ def expected_since(db: sqlite3.Connection, config: Config) -> dict[str, float]:
         # On a full disk the answer is still right for today.
         with contextlib.suppress(sqlite3.OperationalError), state.transaction(db):
             db.execute("DELETE FROM expected")
-            db.executemany("INSERT INTO expected VALUES (?, ?, ?)", rows.values())
+            db.executemany("INSERT INTO expected (step, schedule, since) VALUES (?, ?, ?)", rows.values())
     return {name: since for name, _, since in rows.values()}
 
 

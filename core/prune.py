@@ -60,4 +60,9 @@ def _fold_calls(db: sqlite3.Connection, cutoff: float) -> None:
         (cutoff,),
     ).fetchall()
     db.execute("DELETE FROM calls WHERE at < ?", (cutoff,))
-    db.executemany("INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", sums)
+    db.executemany(
+        """INSERT INTO calls (at, run, step, model, identity,
+               requests, prompt_tokens, output_tokens, estimated, seconds, outcome)
+           VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+        sums,
+    )

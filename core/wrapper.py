@@ -139,7 +139,7 @@ def _finish(run: Run, summary: str) -> None:
                 (time.time(), outcome.status, outcome.summary, run.id),
             )
             run.db.executemany(
-                "INSERT INTO run_facts VALUES (?, ?, ?, ?)",
+                "INSERT INTO run_facts (run, name, level, text) VALUES (?, ?, ?, ?)",
                 [(run.id, fact.name, fact.level, fact.text) for fact in run.facts],
             )
     except sqlite3.Error as error:

@@ -113,12 +113,13 @@ class Index:
 
     def _store(self, file: File, blocks: list[_Row], problem: str | None) -> None:
         file_id = self._db.execute(
-            "INSERT INTO index_files VALUES (NULL, ?, ?, ?, ?)",
+            "INSERT INTO index_files (path, size, mtime_ns, problem) VALUES (?, ?, ?, ?)",
             (os.fsencode(file.path), file.size, file.mtime_ns, problem),
         ).lastrowid
         for block in blocks:
             self._db.execute(
-                "INSERT INTO index_blocks VALUES (NULL, ?, ?, ?)", (file_id, block.date, block.json)
+                "INSERT INTO index_blocks (file, date, json) VALUES (?, ?, ?)",
+                (file_id, block.date, block.json),
             )
             self._db.execute(
                 "INSERT INTO index_stems (rowid, words, speakers) VALUES (last_insert_rowid(), ?, ?)",

@@ -41,7 +41,12 @@ class Ledger:
         return {row[0]: Entry(*row) for row in rows}
 
     def save(self, entry: Entry) -> None:
-        self._db.execute("REPLACE INTO ledger_files VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (self._lane, *entry))
+        self._db.execute(
+            """REPLACE INTO ledger_files (lane, path, size, mtime_ns, sha256, date,
+                   depth, words_left, problem)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+            (self._lane, *entry),
+        )
 
     def remove(self, paths: Iterable[str]) -> None:
         rows = [(self._lane, path) for path in paths]
@@ -66,7 +71,8 @@ class Ledger:
     def mark(self, source: Source, keys: Iterable[int], depth: int) -> None:
         origin = self._origin(source.sha256)
         self._db.executemany(
-            "REPLACE INTO ledger_lines VALUES (?, ?, ?)", [(key, depth, origin) for key in keys]
+            "REPLACE INTO ledger_lines (key, depth, origin) VALUES (?, ?, ?)",
+            [(key, depth, origin) for key in keys],
         )
 
     def forget(self, sha256: str) -> None:

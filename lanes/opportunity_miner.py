@@ -117,7 +117,9 @@ def _report_themes(job: Job) -> None:
         for theme, finding in findings.items():
             place = (job.stored and job.stored.id, len(job.report.findings))
             row = (theme, len(recurring[theme]), *place, told.get(theme, Told()).known)
-            db.execute("REPLACE INTO themes VALUES (?, ?, ?, ?, ?)", row)
+            db.execute(
+                "REPLACE INTO themes (id, sources, report, position, known) VALUES (?, ?, ?, ?, ?)", row
+            )
             job.add(finding)
 
 

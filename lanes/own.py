@@ -36,7 +36,7 @@ class OwnLane(StatementLane):
             if not last or last["find"] != self.edition:
                 ledger = Ledger(db, self.name)
                 ledger.remove(ledger.files())
-                db.execute("REPLACE INTO own_lanes VALUES (?, ?)", (self.name, self.edition))
+                db.execute("REPLACE INTO own_lanes (name, find) VALUES (?, ?)", (self.name, self.edition))
         job.fact("Looks for", "OK", self.edition)
         super().gather(job)
         if job.report.coverage and job.report.coverage.words_skipped:

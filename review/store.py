@@ -74,7 +74,9 @@ def save(db: sqlite3.Connection, stored: Stored, changed: Sequence[Finding] | No
                 for position, part in enumerate(getattr(report, kind)[first:], first)
                 if position >= stored.saved[kind] or id(part) in again
             ]
-            db.executemany("REPLACE INTO report_parts VALUES (?, ?, ?, ?)", rows)
+            db.executemany(
+                "REPLACE INTO report_parts (report, kind, position, json) VALUES (?, ?, ?, ?)", rows
+            )
     stored.saved = {kind: len(getattr(report, kind)) for kind in PARTS}
 
 

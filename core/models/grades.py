@@ -36,7 +36,8 @@ def save_grade(
 ) -> None:
     """Store what was measured, and keep the earlier result for what was not."""
     db.execute(
-        """INSERT INTO grades VALUES (?, ?, ?, ?) ON CONFLICT (identity) DO UPDATE SET
+        """INSERT INTO grades (identity, worker, reviews, threshold)
+           VALUES (?, ?, ?, ?) ON CONFLICT (identity) DO UPDATE SET
                worker = coalesce(excluded.worker, worker),
                reviews = coalesce(excluded.reviews, reviews),
                threshold = coalesce(excluded.threshold, threshold)""",

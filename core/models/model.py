@@ -170,7 +170,9 @@ class Model:
             outcome, self.down = "down", str(reply)
         run = self._run
         run.db.execute(
-            "INSERT INTO calls VALUES (?, ?, ?, ?, ?, 1, ?, ?, ?, ?, ?)",
+            """INSERT INTO calls (at, run, step, model, identity,
+                   requests, prompt_tokens, output_tokens, estimated, seconds, outcome)
+               VALUES (?, ?, ?, ?, ?, 1, ?, ?, ?, ?, ?)""",
             (
                 time.time(),
                 run.id,

@@ -57,18 +57,24 @@ class Memory:
         return Mark(**json.loads(row[0])) if row else Mark()
 
     def save(self, checkout: str, mark: Mark) -> None:
-        self._db.execute("REPLACE INTO checkouts VALUES (?, ?)", (checkout, json.dumps(asdict(mark))))
+        self._db.execute(
+            "REPLACE INTO checkouts (path, mark) VALUES (?, ?)", (checkout, json.dumps(asdict(mark)))
+        )
 
     def has_told(self, key: str) -> bool:
         return bool(self._db.execute("SELECT 1 FROM sightings WHERE key = ?", (key,)).fetchone())
 
     def tell(self, key: str) -> None:
-        self._db.execute("INSERT OR IGNORE INTO sightings VALUES (?)", (key,))
+        self._db.execute("INSERT OR IGNORE INTO sightings (key) VALUES (?)", (key,))
 
     def owe(self, hunk: Hunk) -> None:
         """Keep a hunk for a worker. One that a rebase brings back is not read twice."""
         if not self.has_told(hunk.key):
-            self._db.execute("REPLACE INTO hunks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", (*hunk, time.time()))
+            self._db.execute(
+                """REPLACE INTO hunks (key, checkout, commit_id, name, numbers, words, risk, depth, added)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                (*hunk, time.time()),
+            )
 
     def hunks(self, checkouts: list[str], below: int) -> list[Hunk]:
         """Return the hunks that wait, the riskiest first."""

@@ -57,7 +57,8 @@ def docket(job: Job) -> list[Due]:
         if finished and (any(named) or not run.step.one_off) and os.path.isfile(data):  # noqa: PTH113
             status = Path(data).stat()
             ours[data] = File(data, status.st_size, status.st_mtime_ns)
-    known = {row[0]: Judgement(*row) for row in run.db.execute("SELECT * FROM judged_reports")}
+    rows = run.db.execute(f"SELECT {', '.join(Judgement._fields)} FROM judged_reports")
+    known = {row["path"]: Judgement(**row) for row in rows}
     capable = may_have_capable_worker(job)
     due = []
     for file in sorted([*files.values(), *ours.values()], key=lambda file: file.mtime_ns):

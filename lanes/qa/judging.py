@@ -103,10 +103,11 @@ class Judging:
 
     def _twins(self, record: Judgement) -> list[Judgement]:
         rows = self._job.run.db.execute(
-            "SELECT * FROM judged_reports WHERE gist = ? LIMIT 50", (record.gist,)
+            f"SELECT {', '.join(Judgement._fields)} FROM judged_reports WHERE gist = ? LIMIT 50",
+            (record.gist,),
         )
         return [
-            *(Judgement(*row) for row in rows),
+            *(Judgement(**row) for row in rows),
             *(each for each in self._opened if each.gist == record.gist),
         ]
 
@@ -172,7 +173,11 @@ class Judging:
 
     def _store(self, case: _Case) -> None:
         job = self._job
-        job.run.db.execute("REPLACE INTO judged_reports VALUES (?, ?, ?, ?, ?, ?, ?)", case.record)
+        job.run.db.execute(
+            """REPLACE INTO judged_reports (path, size, mtime_ns, sha256, gist, checked, depth)
+               VALUES (?, ?, ?, ?, ?, ?, ?)""",
+            case.record,
+        )
         if not case.news:
             return
         findings = [self._of_fault(case, fault) for fault in case.faults[:MOST_FAULTS]]

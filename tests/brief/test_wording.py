@@ -100,7 +100,12 @@ def test_the_cost_card_tells_measured_from_estimated(home, mornings):
     home.configure(brief={"rates": {"Big": {"input": 2, "output": 10}}, "currency": "€"})
     for age, estimated in ((100, 0), (200, 1), (200_000, 0)):
         row = (time.time() - age, estimated)
-        home.query("INSERT INTO calls VALUES (?, 1, 's', 'm', 'i', 1, 500000, 100000, ?, 1, 'ok')", *row)
+        home.query(
+            """INSERT INTO calls (at, run, step, model, identity,
+                   requests, prompt_tokens, output_tokens, estimated, seconds, outcome)
+               VALUES (?, 1, 's', 'm', 'i', 1, 500000, 100000, ?, 1, 'ok')""",
+            *row,
+        )
     cost = mornings.brief()["cost"]
     assert cost["last_24_hours"] == {
         "measured_tokens": 600000,

@@ -16,9 +16,14 @@ def test_years_of_nights_stay_small_and_the_totals_right(home):
         for age in range(1000):
             at = now - age * DAY - 60
             row = run.db.execute("INSERT INTO runs (step, started) VALUES ('review', ?)", (at,))
-            run.db.execute("INSERT INTO run_facts VALUES (?, 'n', 'OK', 't')", (row.lastrowid,))
             run.db.execute(
-                "INSERT INTO calls VALUES (?, 1, 's', 'm', 'i', 1, ?, 7, ?, 1, 'ok')", (at, age, age % 2)
+                "INSERT INTO run_facts (run, name, level, text) VALUES (?, 'n', 'OK', 't')", (row.lastrowid,)
+            )
+            run.db.execute(
+                """INSERT INTO calls (at, run, step, model, identity,
+                       requests, prompt_tokens, output_tokens, estimated, seconds, outcome)
+                   VALUES (?, 1, 's', 'm', 'i', 1, ?, 7, ?, 1, 'ok')""",
+                (at, age, age % 2),
             )
         run.db.execute("INSERT INTO runs (step, started) VALUES ('job yearly', ?)", (now - 400 * DAY,))
         before = home.query(TOTALS)
@@ -40,9 +45,19 @@ def test_only_old_settled_reports_are_forgotten(home):
     }
     with home.open_run() as run:
         for note, row in (rows | {"of a theme": (old, 0, 0)}).items():
-            report = run.db.execute("INSERT INTO reports VALUES (NULL, 1, '', '', ?, ?, ?, ?)", (note, *row))
-            run.db.execute("INSERT INTO report_parts VALUES (?, 'findings', 0, '')", (report.lastrowid,))
-        run.db.execute("INSERT INTO themes VALUES (1, 2, ?, 0, 0)", (report.lastrowid,))
+            report = run.db.execute(
+                """INSERT INTO reports (id, run, lane, head, note, changed, owed, stale)
+                   VALUES (NULL, 1, '', '', ?, ?, ?, ?)""",
+                (note, *row),
+            )
+            run.db.execute(
+                "INSERT INTO report_parts (report, kind, position, json) VALUES (?, 'findings', 0, '')",
+                (report.lastrowid,),
+            )
+        run.db.execute(
+            "INSERT INTO themes (id, sources, report, position, known) VALUES (1, 2, ?, 0, 0)",
+            (report.lastrowid,),
+        )
         prune(run.db, home.state)
     kept = home.query("SELECT note FROM report_parts LEFT JOIN reports ON id = report ORDER BY report")
     assert [row["note"] for row in kept] == ["recent", "owed", "unwritten", "of a theme"]

@@ -31,7 +31,8 @@ class Mornings:
                 (step, now, None if status == "running" else now, status, summary, one_off),
             )
             run.db.executemany(
-                "INSERT INTO run_facts VALUES (?, ?, ?, ?)", [(row.lastrowid, *note) for note in notes]
+                "INSERT INTO run_facts (run, name, level, text) VALUES (?, ?, ?, ?)",
+                [(row.lastrowid, *note) for note in notes],
             )
 
     def night(self, without=()):

@@ -71,7 +71,10 @@ def _take(run: Run, settings: BookmarksConfig, store: Path) -> list[str]:
     since = time.time() - settings.recent_days * DAY if live and not known else None
     with state.transaction(run.db):
         old = _record(run, chosen, since, whole=not live)
-        run.db.execute("INSERT OR REPLACE INTO bookmark_stores VALUES (?, ?, ?)", (*identity, signature))
+        run.db.execute(
+            "INSERT OR REPLACE INTO bookmark_stores (path, folders, signature) VALUES (?, ?, ?)",
+            (*identity, signature),
+        )
     if old:
         remarks.append(
             f"First look at {store}: took the last {count(settings.recent_days, 'day')}, and left "

@@ -40,7 +40,12 @@ def refresh(run: Run, files: list[File], deadline: float = math.inf) -> list[str
                 raise Held(f"Out of time with {count(len(changed) - start, 'note')} left to read")
             rows = [_row(run, file, failures) for file in changed[start : start + BATCH]]
             with state.transaction(run.db):
-                run.db.executemany("REPLACE INTO garden_scans VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
+                run.db.executemany(
+                    """REPLACE INTO garden_scans (path, stamp, generated, empty, flaws,
+                           links, marks, aliases, tags, anchors)
+                       VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                    rows,
+                )
             advance(len(rows))
     return failures
 

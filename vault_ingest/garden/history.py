@@ -36,7 +36,7 @@ def remember(run: Run, keys: set[str], shown: set[str]) -> tuple[dict[str, float
         now = max(time.time(), edition.since + 1) if edition else time.time()
         found: dict[str, float] = dict(map(tuple, run.db.execute("SELECT key, found FROM garden_problems")))
         fresh = dict.fromkeys(keys - found.keys(), now if edition else 0)
-        run.db.executemany("INSERT INTO garden_problems VALUES (?, ?)", fresh.items())
+        run.db.executemany("INSERT INTO garden_problems (key, found) VALUES (?, ?)", fresh.items())
         run.db.executemany("DELETE FROM garden_problems WHERE key = ?", [(k,) for k in found.keys() - keys])
         if edition is None or (edition.written and edition.digest != digest):
             edition = Edition(free_name(run), now, edition is None, digest)
@@ -52,7 +52,10 @@ def free_name(run: Run) -> str:
 
 
 def save(db: sqlite3.Connection, edition: Edition) -> None:
-    db.execute("REPLACE INTO garden_report VALUES (1, ?, ?, ?, ?, ?)", astuple(edition))
+    db.execute(
+        "REPLACE INTO garden_report (id, name, since, baseline, digest, written) VALUES (1, ?, ?, ?, ?, ?)",
+        astuple(edition),
+    )
 
 
 def _latest(db: sqlite3.Connection) -> Edition | None:

@@ -68,7 +68,7 @@ def summarise(run: Run, model: Model, entries: list[Entry]) -> list[Reading]:
                 continue
             reading.gists[part.key] = gist
             run.db.execute(
-                "INSERT OR REPLACE INTO ingest_parts VALUES (?, ?, ?)",
+                "INSERT OR REPLACE INTO ingest_parts (source, sha256, gist) VALUES (?, ?, ?)",
                 (reading.entry.file.id, part.key, gist.model_dump_json()),
             )
     return readings
