@@ -3,7 +3,6 @@
 import gc
 import importlib.util
 import json
-import math
 import os
 import time
 from collections.abc import Callable, Sequence
@@ -12,7 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import Failed
-from core.models.types import About, Case, ModelError, ModelUnavailable, Reply, Request, name_mark
+from core.models.builtin_judge import BuiltinJudge, _count_parameters
+from core.models.types import About, Backend, ModelError, ModelUnavailable, Reply, Request, name_mark
 
 BATCH = 16
 NOT_INSTALLED = "the builtin runtime is not installed: install nightlanes with its `builtin` extra"
@@ -53,6 +53,11 @@ def download(name: str) -> None:
         raise Failed(f"{name} could not be downloaded: {error}") from None
 
 
+def open_builtin(name: str) -> Backend:
+    model = Builtin(name)
+    return model if model.about.chats else BuiltinJudge(name, model._folder)
+
+
 class Builtin:
     def __init__(self, name: str) -> None:
         if not is_installed():
@@ -78,11 +83,6 @@ class Builtin:
         from core.models.builtin_chat import generate
 
         return self._in_batches(generate, requests, seconds)
-
-    def judge(self, cases: Sequence[Case], seconds: float) -> list[Reply | ModelError]:
-        from core.models.builtin_judge import entailment
-
-        return self._in_batches(entailment, cases, seconds)
 
     def _in_batches(
         self, work: Callable[[Any, Any, Any, float], list[Reply]], items: Sequence[Any], seconds: float
@@ -120,13 +120,3 @@ class Builtin:
             self._folder, dtype=torch.bfloat16 if native else torch.float32, local_files_only=True
         )
         return model.eval(), transformers.AutoTokenizer.from_pretrained(self._folder, local_files_only=True)
-
-
-def _count_parameters(folder: Path) -> int:
-    """Add up the tensor shapes in the file headers, which tells the same weights under another runtime."""
-    total = 0
-    for file in folder.glob("*.safetensors"):
-        with file.open("rb") as stream:
-            header = json.loads(stream.read(min(int.from_bytes(stream.read(8), "little"), 10**8)))
-        total += sum(math.prod(tensor["shape"]) for name, tensor in header.items() if name != "__metadata__")
-    return total

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from core.models.builtin import Builtin
+from core.models.builtin_judge import BuiltinJudge
 from core.models.grades import Grade
 from core.models.replies import Shape, read_json, read_verdict, schema_of, was_thinking, without_thinking
 from core.models.types import (
@@ -82,7 +82,7 @@ class Model:
 
     def judge(self, cases: Sequence[Case]) -> list[float | ModelError]:
         """Return for each case the probability that the answer to its question is yes."""
-        if isinstance(self._backend, Builtin) and not self.about.chats:
+        if isinstance(self._backend, BuiltinJudge):
             replies = self._backend.judge(cases, self._run.seconds_left())
             for reply in replies:
                 self._record(reply, 0, "ok")

@@ -9,7 +9,7 @@ from filelock import Timeout
 
 from core import state
 from core.config.models import ModelConfig, Role
-from core.models.builtin import Builtin
+from core.models.builtin import open_builtin
 from core.models.grades import Grade, grade_of
 from core.models.model import Model
 from core.models.replies import Shape
@@ -22,7 +22,7 @@ def connect(config: ModelConfig, seconds: float) -> Backend:
     if re.search(r"[:-]cloud$", config.name or "", re.IGNORECASE):
         raise ModelUnavailable(f"refused: `{config.name}` is a cloud model")
     try:
-        backend = Builtin(config.builtin) if config.builtin else _connect_server(config, seconds)
+        backend = open_builtin(config.builtin) if config.builtin else _connect_server(config, seconds)
     except (LookupError, TypeError, AttributeError, ValueError, OSError) as error:
         raise ModelUnavailable(f"{config.url or config.builtin} describes itself oddly: {error!r}") from None
     if config.identity:
