@@ -12,6 +12,7 @@ from core.config.load import load
 from core.config.models import BUILTIN_GIGABYTES, builtin_pair
 from core.errors import UsageError
 from core.models import builtin
+from core.models.download import download
 from core.run import Outcome
 from core.state import open_state
 from core.wording import one_line
@@ -36,10 +37,10 @@ def demo(name: str, _: Path | None, folder: Path) -> Outcome:
 
 def _download_models() -> None:
     names = [model.builtin for model in builtin_pair().values() if model.builtin]
-    if builtin.is_installed() and not all(map(builtin.folder_of, names)):
+    if builtin.is_installed() and not all(map(builtin.is_on_disk, names)):
         print(f"Downloading two models, {BUILTIN_GIGABYTES} GB in all: {', '.join(names)}.", file=sys.stderr)
     for name in names:
-        builtin.download(name)
+        download(name)
 
 
 def _where_to_look(config: Config, brief: Outcome) -> str:

@@ -22,11 +22,11 @@ from tests.support.home import PACKAGES, PROJECT
 # What the code may not name, and the only files that may. ".name" is a method of anything.
 DOORS = {
     "calls a model": (
-        "torch transformers llguidance .post_all core.models.ollama.Ollama core.models.openai "
-        "core.models.builtin.Builtin core.models.builtin_chat core.models.builtin_judge",
+        "torch transformers xllamacpp .post_all core.models.ollama.Ollama core.models.openai "
+        "core.models.builtin_chat core.models.builtin_judge",
         "core/models/*",
     ),
-    "reaches the model hub": ("huggingface_hub", "core/models/builtin.py cli/init/download.py"),
+    "reaches the model hub": ("huggingface_hub", "core/models/builtin.py core/models/download.py"),
     "sends mail": ("smtplib aiosmtplib", "brief/mail.py"),
     "opens a connection": (
         "httpx httpcore requests urllib3 aiohttp urllib.request http.client ftplib xmlrpc socket.socket "
@@ -49,6 +49,8 @@ DOORS = {
         "core/vault.py core/files.py "
         # In the state.
         "core/state.py core/jobs.py core/prune.py core/traces.py brief/outbox.py "
+        # In the model cache.
+        "core/models/download.py "
         # In a temporary folder.
         "cli/init/trial.py vault_ingest/bookmarks/article.py vault_ingest/bookmarks/firefox.py "
         # What the person named: a config, the demo's folder, their own report, an inbox outside the vault.

@@ -1,45 +1,39 @@
-"""Fetches the weights of the builtin models that a config names, after saying how large they are."""
-
-from pathlib import Path
+"""Fetches the weights of the builtin models that a config needs, after saying how large they are."""
 
 from cli.init.dialogue import Dialogue
-from core import deadline
 from core.config import Config
+from core.config.models import BUILTIN_JUDGE
 from core.errors import Failed
 from core.models import builtin
+from core.models.download import bytes_to_fetch, download
 from facts.probes.reading import size
-
-SIZE_SECONDS = 15
 
 
 def download_builtins(config: Config, talk: Dialogue, *, ask: bool = False) -> list[str]:
-    """Return the config's builtin models, once they are all on disk. Raises Failed."""
-    names = list(dict.fromkeys(model.builtin for model in config.models.values() if model.builtin))
+    """Return the builtin models that the config needs, once they are all on disk. Raises Failed."""
+    names = _needed(config)
     if names and not builtin.is_installed():
         raise Failed(f"No model can run yet: {builtin.NOT_INSTALLED}, or name a server under `models`")
-    missing = [name for name in names if not builtin.folder_of(name)]
-    for name in missing:
-        if Path(name).expanduser().is_absolute():
-            raise Failed(f"{name} holds no model (safetensors and a tokenizer). Correct `builtin`")
+    missing = [name for name in names if not builtin.is_local(name) and not builtin.is_on_disk(name)]
     if missing:
         listing = " and ".join(f"{name} ({_size(name)})" for name in missing)
         talk.say(f"To download from Hugging Face: {listing}.", always=True)
         if ask and not talk.confirm("Download now?", default=True):
             raise Failed("The builtin models are not downloaded: run `nightlanes init --download`")
-    for name in missing:
-        builtin.download(name)
+    for name in names:
+        download(name, lambda line: talk.say(line, always=True))
     return names
 
 
+def _needed(config: Config) -> list[str]:
+    names = [model.builtin for model in config.models.values() if model.builtin]
+    workers = {name for lane in ("", *config.lanes) for name in config.models_for("worker", lane)}
+    # Lines are ranked for a small worker on the judge's weights, and any worker may be graded small.
+    if builtin.is_installed() and any(config.models[name].grade != "capable" for name in workers):
+        names.append(BUILTIN_JUDGE)
+    return list(dict.fromkeys(names))
+
+
 def _size(name: str) -> str:
-    from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_url
-
-    def add_up() -> int:
-        files = [file.rfilename for file in HfApi().model_info(name).siblings or []]
-        weights = [file for file in files if file.endswith(".safetensors") and "/" not in file]
-        return sum(get_hf_file_metadata(hf_hub_url(name, file)).size or 0 for file in weights)
-
-    try:
-        return size(deadline.within(SIZE_SECONDS, add_up))
-    except Exception:  # the hub's client raises many kinds, and the download will name the cause
-        return "size unknown"
+    total = bytes_to_fetch(name)
+    return "size unknown" if total is None else size(total)

@@ -10,10 +10,10 @@ from core.loopback import require_loopback
 
 Role = Literal["worker", "reviewer", "summarizer", "narrator"]
 
-BUILTIN_WORKER = "HuggingFaceTB/SmolLM2-360M-Instruct"
+BUILTIN_WORKER = "HuggingFaceTB/SmolLM3-3B"
 BUILTIN_JUDGE = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 # The download for both.
-BUILTIN_GIGABYTES = 1.1
+BUILTIN_GIGABYTES = 2.3
 
 
 class ModelConfig(Section):
@@ -30,13 +30,16 @@ class ModelConfig(Section):
 
     @field_validator("builtin")
     @classmethod
-    def _folder_starts_at_the_file(cls, name: str | None, info: ValidationInfo) -> str | None:
-        return str(locate(Path(name), info)) if name and name.startswith((".", "~")) else name
+    def _path_starts_at_the_file(cls, name: str | None, info: ValidationInfo) -> str | None:
+        # A file on the hub is `owner/repository/file.gguf`, so a shorter name is a path.
+        if name and (name.startswith((".", "~")) or (name.endswith(".gguf") and name.count("/") < 2)):
+            return str(locate(Path(name), info))
+        return name
 
     @model_validator(mode="after")
     def _has_one_home(self) -> Self:
         if (self.url is None) == (self.builtin is None):
-            raise ValueError("give either `url` (a model server) or `builtin` (a hub model)")
+            raise ValueError("give either `url` (a model server) or `builtin` (a hub model or a GGUF file)")
         return self
 
 

@@ -1,34 +1,73 @@
-"""Small hub models run in this process. Weights load at the first prompt, and only from disk."""
+"""Models that run in this process: what a `builtin` name means, and where its weights are on disk."""
 
-import gc
 import importlib.util
 import json
-import os
-import time
-from collections.abc import Callable, Sequence
-from functools import cached_property
+import re
+from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
-from core.errors import Failed
-from core.models.builtin_judge import BuiltinJudge, _count_parameters
-from core.models.types import About, Backend, ModelError, ModelUnavailable, Reply, Request, name_mark
+from core.config.models import BUILTIN_WORKER, ModelConfig
+from core.models.builtin_judge import BuiltinJudge
+from core.models.types import Backend, ModelUnavailable
 
-BATCH = 16
 NOT_INSTALLED = "the builtin runtime is not installed: install nightlanes with its `builtin` extra"
+# The builtin worker as llama.cpp's makers publish it.
+READY_WORKER = "ggml-org/SmolLM3-3B-GGUF:Q4_K_M"
+# For a name that does not say which of a repository's files it means, best first.
+QUANTISATIONS = ("Q4_K_M", "Q4_0", "Q8_0")
+PART = re.compile(r"-(\d{5})-of-(\d{5})\.gguf$")
 
 
 def is_installed() -> bool:
-    return all(importlib.util.find_spec(name) for name in ("torch", "transformers", "llguidance"))
+    return all(importlib.util.find_spec(name) for name in ("torch", "transformers", "xllamacpp", "gguf"))
+
+
+def open_builtin(config: ModelConfig) -> Backend:
+    """Weights load at the first prompt, and only from disk. Raises ModelUnavailable."""
+    from core.models.builtin_chat import BuiltinChat
+
+    name = config.builtin or ""
+    if not is_installed():
+        raise ModelUnavailable(NOT_INSTALLED)
+    if files := gguf_of(name):
+        return BuiltinChat(name, files, config)
+    folder = folder_of(name)
+    if folder is None or name == BUILTIN_WORKER:
+        raise ModelUnavailable(why_absent(name))
+    refuse_chat_safetensors(name, folder / "config.json")
+    return BuiltinJudge(name, folder)
+
+
+def is_local(name: str) -> bool:
+    return Path(name).expanduser().is_absolute()
+
+
+def is_on_disk(name: str) -> bool:
+    return bool(gguf_of(name) or (name != BUILTIN_WORKER and folder_of(name)))
+
+
+def why_absent(name: str) -> str:
+    if is_local(name):
+        return f"{name} is neither a GGUF model nor a folder of safetensors. Correct `builtin`"
+    return f"{name} is not downloaded: run `nightlanes init --download`"
+
+
+def refuse_chat_safetensors(name: str, config_file: Path) -> None:
+    architectures = json.loads(config_file.read_bytes()).get("architectures") or []
+    if any(architecture.endswith("ForCausalLM") for architecture in architectures):
+        raise ModelUnavailable(
+            f"{name} is a chat model in safetensors, and `builtin` runs chat models from GGUF files. "
+            f"Write `builtin: {BUILTIN_WORKER}` or name a GGUF, then run `nightlanes init --download`"
+        )
 
 
 def folder_of(name: str) -> Path | None:
-    """Return where a model's files are, given its hub name or its folder; None if they are not on disk."""
+    """Return the folder of a model in safetensors, given that or its hub name; None if it is not on disk."""
     from huggingface_hub import try_to_load_from_cache
 
     folder = Path(name).expanduser()
-    if not folder.is_absolute():
-        cached = try_to_load_from_cache(name, "config.json")
+    if not is_local(name):
+        cached = try_to_load_from_cache(split_name(name)[0], "config.json")
         if not isinstance(cached, str):
             return None
         folder = Path(cached).parent
@@ -37,86 +76,67 @@ def folder_of(name: str) -> Path | None:
     )
 
 
-def download(name: str) -> None:
-    """Fetch a model's files unless they are there. For set-up commands; never for a night step."""
-    if not is_installed():
-        raise Failed(NOT_INSTALLED)
-    if folder_of(name):
-        return
-    import transformers
+def gguf_of(name: str) -> list[Path]:
+    """Return a model's GGUF file, or all its parts; none unless the whole model is on disk."""
+    from huggingface_hub import constants
 
-    try:
-        transformers.logging.set_verbosity_error()
-        transformers.AutoTokenizer.from_pretrained(name)
-        transformers.AutoModel.from_pretrained(name, use_safetensors=True)
-    except (OSError, ValueError) as error:
-        raise Failed(f"{name} could not be downloaded: {error}") from None
+    if name == BUILTIN_WORKER:
+        converted = converted_worker()
+        return gguf_of(READY_WORKER) or ([converted] if converted.is_file() else [])
+    if is_local(name):
+        path = Path(name).expanduser()
+        if not path.is_file():
+            return _gguf_in(path, "")
+        parts = [path.with_name(part) for part in _parts(path.name)]
+        return parts if all(part.is_file() for part in parts) else []
+    repository, wanted = split_name(name)
+    snapshots = Path(constants.HF_HUB_CACHE, f"models--{repository.replace('/', '--')}", "snapshots")
+    for snapshot in sorted(snapshots.glob("*"), key=lambda folder: -folder.stat().st_mtime):
+        if files := _gguf_in(snapshot, wanted):
+            return files
+    return []
 
 
-def open_builtin(name: str) -> Backend:
-    model = Builtin(name)
-    return model if model.about.chats else BuiltinJudge(name, model._folder)
+def converted_worker() -> Path:
+    from huggingface_hub import constants
+
+    return Path(constants.HF_HOME, "nightlanes", "SmolLM3-3B-Q4_0.gguf")
 
 
-class Builtin:
-    def __init__(self, name: str) -> None:
-        if not is_installed():
-            raise ModelUnavailable(NOT_INSTALLED)
-        # Set before torch loads: spinning threads crawl once another program wants a core.
-        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-        folder = folder_of(name)
-        if folder is None:
-            raise ModelUnavailable(f"{name} is not downloaded: run `nightlanes init --download`")
-        self._folder = folder
-        settings = json.loads((folder / "config.json").read_bytes())
-        self._architecture: str = settings["architectures"][0]
-        self.about = About(
-            identity=f"{name}@{folder.name[:12]}",
-            marks=frozenset({name_mark(name), f"parameters:{_count_parameters(folder)}"}),
-            server="builtin",
-            context=min(settings.get("max_position_embeddings", 512), 8192),
-            slots=BATCH,
-            chats=self._architecture.endswith("ForCausalLM"),
-        )
+def split_name(name: str) -> tuple[str, str]:
+    """Return the repository in a hub name, and the file or quantisation after it."""
+    repository, _, quantisation = name.partition(":")
+    steps = repository.split("/")
+    return "/".join(steps[:2]), "/".join(steps[2:]) or quantisation
 
-    def chat(self, requests: Sequence[Request], seconds: float) -> list[Reply | ModelError]:
-        from core.models.builtin_chat import generate
 
-        return self._in_batches(generate, requests, seconds)
+def choose_gguf(files: Collection[str], wanted: str) -> list[str]:
+    """Return the one model among `files` that a file name or quantisation means, in all its parts."""
+    # An `mmproj` file is the part of a model that reads images.
+    models = {_parts(file)[0] for file in files if file.endswith(".gguf") and "mmproj" not in file.lower()}
+    if wanted in files:
+        chosen = [wanted]
+    elif not wanted and len(models) == 1:
+        chosen = list(models)
+    else:
+        chosen = [
+            model
+            for tag in ([wanted] if wanted else QUANTISATIONS)
+            for model in sorted(models)
+            if re.search(rf"(^|[-._/]){re.escape(tag)}[-./]", model, re.IGNORECASE)
+        ]
+    return next((parts for parts in map(_parts, chosen) if all(part in files for part in parts)), [])
 
-    def _in_batches(
-        self, work: Callable[[Any, Any, Any, float], list[Reply]], items: Sequence[Any], seconds: float
-    ) -> list[Reply | ModelError]:
-        end = time.monotonic() + seconds
-        replies: list[Reply | ModelError] = []
-        try:
-            for start in range(0, len(items), BATCH):
-                replies += work(*self._loaded, items[start : start + BATCH], end)
-        except TimeoutError:
-            failure = "the time budget ran out"
-        except Exception as error:  # torch and the weight readers raise many kinds
-            failure = f"the builtin runtime failed: {error!r}"
-        else:
-            return replies
-        return replies + [ModelUnavailable(failure)] * (len(items) - len(replies))
 
-    @cached_property
-    def _loaded(self) -> tuple[Any, Any]:
-        # These imports make many lasting objects, which the collector would search again and again.
-        gc.disable()
-        try:
-            import torch
-            import transformers
+def _gguf_in(folder: Path, wanted: str) -> list[Path]:
+    found = [*folder.glob("*.gguf"), *folder.glob("*/*.gguf")]
+    files = {file.relative_to(folder).as_posix() for file in found if file.is_file()}
+    return [folder / file for file in choose_gguf(files, wanted)]
 
-            architecture = getattr(transformers, self._architecture)
-        finally:
-            gc.freeze()
-            gc.enable()
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        # bfloat16 is several times faster where the processor has it, and far slower where not.
-        native = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
-        model = architecture.from_pretrained(
-            self._folder, dtype=torch.bfloat16 if native else torch.float32, local_files_only=True
-        )
-        return model.eval(), transformers.AutoTokenizer.from_pretrained(self._folder, local_files_only=True)
+
+def _parts(file: str) -> list[str]:
+    match = PART.search(file)
+    if not match:
+        return [file]
+    numbers = range(1, max(int(match[2]), 1) + 1)
+    return [f"{file[: match.start()]}-{number:05}-of-{match[2]}.gguf" for number in numbers]

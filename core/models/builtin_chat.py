@@ -1,114 +1,103 @@
-"""Greedy decoding for builtin chat models: batched, under a JSON schema, with the shared prefix read once."""
+"""A GGUF chat model on the llama.cpp server that `xllamacpp` embeds in this process."""
 
-import copy
+import math
 import os
+import re
+import secrets
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import llguidance
-import llguidance.hf
-import torch
+import psutil
 
-from core.models.types import Reply, Request
+from core.config.models import ModelConfig
+from core.models.gguf_header import read_header
+from core.models.http import SocketServer
+from core.models.openai import CHAT_PATH, chat_body, read_reply
+from core.models.types import About, ModelError, ModelUnavailable, Reply, Request, name_mark
+
+CONTEXT = 8192
+# Tokens read at a stretch. The engine notices a dropped request only between two stretches.
+BATCH = 256
+# Holds the openings of prompts that other prompts have pushed out of the slot. llama.cpp would take 8 GB.
+PROMPT_CACHE_MIB = 192
+ALL_LAYERS = 999
 
 
-@dataclass
-class _Row:
-    request: Request
-    prompt: list[int]
-    matcher: Any
-    output: list[int] = field(default_factory=list)
-    odds: dict[str, float] = field(default_factory=dict)
-    ended: bool = False
-
-
-def generate(model: Any, tokenizer: Any, requests: Sequence[Request], end: float) -> list[Reply]:
-    start = time.monotonic()
-    rows = [_begin(tokenizer, model.config.vocab_size, request) for request in requests]
-    with torch.inference_mode():
-        _decode(model, tokenizer, rows, end)
-    seconds = (time.monotonic() - start) / len(rows)
-    return [
-        Reply(
-            text=tokenizer.decode(row.output, skip_special_tokens=True),
-            seconds=seconds,
-            prompt_tokens=len(row.prompt),
-            output_tokens=len(row.output),
-            cut_off=not row.ended,
-            odds=row.odds,
+class BuiltinChat:
+    def __init__(self, name: str, files: Sequence[Path], config: ModelConfig) -> None:
+        self._file = files[0]
+        # Only the step's budget limits a slow processor, unless the person set a timeout.
+        self._timeout = config.timeout if "timeout" in config.model_fields_set else math.inf
+        self._engine: Any = None
+        self._folder: TemporaryDirectory[str] | None = None
+        self._client: SocketServer | None = None
+        try:
+            headers = [read_header(file) for file in files]
+        except ValueError as error:
+            raise ModelUnavailable(f"{error}: replace it, or correct `builtin`") from None
+        settings = headers[0].settings
+        trained = settings.get(f"{settings.get('general.architecture')}.context_length") or CONTEXT
+        marks = {f"file:{self._file}", f"parameters:{sum(header.parameters for header in headers)}"}
+        # A name without a digit, such as `model.gguf`, tells no two models apart.
+        names = map(name_mark, (name.partition(":")[0], self._file.name))
+        marks.update(mark for mark in names if re.search(r"\d", mark))
+        self.about = About(
+            identity=f"{self._file.name[:48]}@{self._file.stat().st_size}",
+            marks=frozenset(marks),
+            server="builtin",
+            context=min(config.context or CONTEXT, trained),
+            slots=config.slots or 1,
         )
-        for row in rows
-    ]
+
+    def chat(self, requests: Sequence[Request], seconds: float) -> list[Reply | ModelError]:
+        end = time.monotonic() + seconds
+        if seconds <= 0:
+            return [ModelUnavailable("the time budget ran out") for _ in requests]
+        try:
+            self._client = self._client or self._start()
+        except (ImportError, OSError, RuntimeError, ValueError, MemoryError) as error:
+            self.close()
+            failure = ModelUnavailable(f"the builtin engine could not load {self._file}: {error}")
+            return [failure for _ in requests]
+        bodies = [chat_body(request) for request in requests]
+        return self._client.post_all(CHAT_PATH, bodies, read_reply, self.about.slots, end - time.monotonic())
+
+    def close(self) -> None:
+        """Stop the engine and free its memory, which dropping the last reference to it does."""
+        self._engine = self._client = None
+        if self._folder:
+            self._folder.cleanup()
+
+    def _start(self) -> SocketServer:
+        # Set before OpenMP loads: spinning threads crawl once another program wants a core.
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+        import xllamacpp
+
+        # Any local user could reach a port. Not under $TMPDIR, since a socket's path ends at 104 bytes.
+        self._folder = TemporaryDirectory(prefix="nightlanes-", dir="/tmp")
+        socket, key = f"{self._folder.name}/engine.sock", secrets.token_hex()
+        params = xllamacpp.CommonParams()
+        params.hostnames, params.api_keys = [socket], [key]
+        params.ui = params.endpoint_slots = params.warmup = params.fit_params = False
+        params.verbosity = -1
+        params.model.path = str(self._file)
+        # A mapped file would stay in memory beside the copy that is repacked for the processor.
+        params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
+        params.n_gpu_layers = ALL_LAYERS
+        params.n_parallel = self.about.slots
+        params.n_ctx = self.about.context * self.about.slots
+        params.n_batch = params.n_ubatch = BATCH
+        params.cache_ram_mib = PROMPT_CACHE_MIB
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = _cores()
+        self._engine = xllamacpp.Server(params)
+        return SocketServer("the builtin engine", socket, key, self._timeout)
 
 
-def _tokens(tokenizer: Any, messages: list[dict[str, str]], *, to_answer: bool) -> list[int]:
-    text = tokenizer.apply_chat_template(
-        messages, add_generation_prompt=to_answer, tokenize=False, enable_thinking=False
-    )
-    return list(tokenizer.encode(text, add_special_tokens=False))
-
-
-def _begin(tokenizer: Any, vocabulary: int, request: Request) -> _Row:
-    row = _Row(request, _tokens(tokenizer, request.messages, to_answer=True), matcher=None)
-    if request.schema:
-        compact = {"whitespace_flexible": False}
-        grammar = llguidance.LLMatcher.grammar_from_json_schema(request.schema, defaults=compact)
-        row.matcher = llguidance.LLMatcher(_guide(tokenizer, vocabulary), grammar, log_level=0)
-        # The opening that the schema forces is read with the prompt, not generated token by token.
-        row.output = row.matcher.compute_ff_tokens()
-        row.matcher.consume_tokens(row.output)
-    return row
-
-
-@lru_cache(maxsize=1)
-def _guide(tokenizer: Any, vocabulary: int) -> Any:
-    return llguidance.hf.from_tokenizer(tokenizer, n_vocab=vocabulary)
-
-
-@lru_cache(maxsize=2)
-def _read_prefix(model: Any, prefix: tuple[int, ...]) -> Any:
-    return model(torch.tensor([prefix]), use_cache=True, logits_to_keep=1).cache
-
-
-def _decode(model: Any, tokenizer: Any, rows: list[_Row], end: float) -> None:
-    fixed = _tokens(tokenizer, rows[0].request.messages[:-1], to_answer=False)
-    prefix = tuple(os.path.commonprefix([fixed, *(row.prompt for row in rows)]))  # noqa: RUF071 - tokens
-    cache = copy.deepcopy(_read_prefix(model, prefix))
-    cache.batch_repeat_interleave(len(rows))
-    rests = [(row.prompt + row.output)[len(prefix) :] for row in rows]
-    width = max(map(len, rests))
-    # Padding sits between the prefix and the rest, so that every row ends at the same column.
-    tokens = torch.tensor([[0] * (width - len(rest)) + rest for rest in rests])
-    mask = torch.tensor([[1] * len(prefix) + [0] * (width - len(rest)) + [1] * len(rest) for rest in rests])
-    while rows:
-        if time.monotonic() > end:
-            raise TimeoutError
-        positions = (mask.cumsum(1) - 1)[:, -tokens.shape[1] :]
-        logits = model(
-            tokens, attention_mask=mask, position_ids=positions, cache=cache, logits_to_keep=1
-        ).logits[:, -1]
-        going = [index for index, row in enumerate(rows) if _advance(tokenizer, row, logits[index].float())]
-        if len(going) < len(rows):
-            cache.batch_select_indices(torch.tensor(going, dtype=torch.long))
-        rows = [rows[index] for index in going]
-        tokens = torch.tensor([row.output[-1:] for row in rows])
-        mask = torch.nn.functional.pad(mask[going], (0, 1), value=1)
-
-
-def _advance(tokenizer: Any, row: _Row, logits: Any) -> bool:
-    """Add the likeliest allowed token to the row, and return whether it goes on."""
-    if row.request.wants_odds and not row.output:
-        best = logits.softmax(0).topk(10)
-        row.odds = dict(zip(tokenizer.batch_decode(best.indices[:, None]), best.values.tolist(), strict=True))
-    if row.matcher:
-        allowed = torch.frombuffer(bytearray(row.matcher.compute_logit_bias()), dtype=torch.uint8)
-        logits = logits.masked_fill(allowed[: len(logits)] == 0, -torch.inf)
-    token = int(logits.argmax())
-    row.output.append(token)
-    if row.matcher:
-        row.matcher.consume_token(token)
-    row.ended = token == tokenizer.eos_token_id or bool(row.matcher and row.matcher.is_stopped())
-    return not row.ended and len(row.output) < row.request.max_tokens
+def _cores() -> int:
+    physical = psutil.cpu_count(logical=False) or 1
+    # A container or `taskset` may allow fewer. macOS has no such call.
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else physical
+    return min(physical, allowed)

@@ -141,3 +141,24 @@ class Server:
             raise ModelUnavailable(f"nothing answers at {self.url}: start the server") from None
         except httpx.HTTPError as error:
             raise ModelUnavailable(f"the connection to {self.url} broke ({type(error).__name__})") from None
+
+
+class SocketServer(Server):
+    """A server of our own on a Unix socket. `label` stands for it in messages."""
+
+    def __init__(self, label: str, path: str, key: str, timeout: float) -> None:
+        self.url = label
+        self._path = path
+        self._timeout = timeout
+        self._lookups_end = time.monotonic() + LOADING_SECONDS
+        self._headers = {"Authorization": f"Bearer {key}"}
+
+    def _client(self) -> httpx.AsyncClient:
+        unused_tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        return httpx.AsyncClient(
+            base_url="http://localhost",
+            transport=httpx.AsyncHTTPTransport(uds=self._path, verify=unused_tls),
+            headers=self._headers,
+            trust_env=False,
+            timeout=None,
+        )

@@ -13,6 +13,7 @@ from core.models.types import HIDDEN, About, ModelError, ModelUnavailable, Reply
 # For a server that does not say. Too low only means shorter passages.
 ASSUMED_CONTEXT = 4096
 MAX_SLOTS = 4
+CHAT_PATH = "/v1/chat/completions"
 
 
 class OpenAI:
@@ -95,26 +96,9 @@ class OpenAI:
         return None
 
     def chat(self, requests: Sequence[Request], seconds: float) -> list[Reply | ModelError]:
-        bodies = [self._body(request) for request in requests]
-        return self._server.post_all("/v1/chat/completions", bodies, self._read, self.about.slots, seconds)
-
-    def _body(self, request: Request) -> dict[str, Any]:
-        body: dict[str, Any] = {
-            "messages": request.messages,
-            "temperature": 0,
-            "max_tokens": request.max_tokens,
-            "chat_template_kwargs": {"enable_thinking": False},
-        }
-        if self._name:
-            body["model"] = self._name
-        if request.schema:
-            body["response_format"] = {
-                "type": "json_schema",
-                "json_schema": {"name": "reply", "schema": request.schema},
-            }
-        if request.wants_odds:
-            body |= {"logprobs": True, "top_logprobs": 10}
-        return body
+        named = {"model": self._name} if self._name else {}
+        bodies = [chat_body(request) | named for request in requests]
+        return self._server.post_all(CHAT_PATH, bodies, self._read, self.about.slots, seconds)
 
     def _read(self, answer: dict[str, Any], seconds: float) -> Reply:
         served = answer.get("model")
@@ -123,15 +107,37 @@ class OpenAI:
             raise ModelUnavailable(
                 f"the server answered with `{served}`, not `{self._name}`: load that model"
             )
-        choice = answer["choices"][0]
-        message = choice["message"]
-        usage = answer.get("usage") or {}
-        return Reply(
-            text=message.get("content") or "",
-            seconds=seconds,
-            prompt_tokens=usage.get("prompt_tokens"),
-            output_tokens=usage.get("completion_tokens"),
-            cut_off=choice.get("finish_reason") == "length",
-            thinking=message.get("reasoning_content") or message.get("reasoning") or "",
-            odds=first_token_odds((choice.get("logprobs") or {}).get("content")),
-        )
+        return read_reply(answer, seconds)
+
+
+def chat_body(request: Request) -> dict[str, Any]:
+    body: dict[str, Any] = {
+        "messages": request.messages,
+        "temperature": 0,
+        "max_tokens": request.max_tokens,
+        "chat_template_kwargs": {"enable_thinking": False},
+    }
+    if request.schema:
+        body["response_format"] = {
+            "type": "json_schema",
+            "json_schema": {"name": "reply", "schema": request.schema},
+        }
+    if request.wants_odds:
+        body |= {"logprobs": True, "top_logprobs": 10}
+    return body
+
+
+def read_reply(answer: dict[str, Any], seconds: float) -> Reply:
+    choice = answer["choices"][0]
+    message = choice["message"]
+    usage = answer.get("usage") or {}
+    return Reply(
+        text=message.get("content") or "",
+        seconds=seconds,
+        prompt_tokens=usage.get("prompt_tokens"),
+        output_tokens=usage.get("completion_tokens"),
+        cached_tokens=(usage.get("prompt_tokens_details") or {}).get("cached_tokens"),
+        cut_off=choice.get("finish_reason") == "length",
+        thinking=message.get("reasoning_content") or message.get("reasoning") or "",
+        odds=first_token_odds((choice.get("logprobs") or {}).get("content")),
+    )

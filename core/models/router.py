@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import replace
 
 from filelock import Timeout
@@ -22,7 +23,7 @@ def connect(config: ModelConfig, seconds: float) -> Backend:
     if re.search(r"[:-]cloud$", config.name or "", re.IGNORECASE):
         raise ModelUnavailable(f"refused: `{config.name}` is a cloud model")
     try:
-        backend = open_builtin(config.builtin) if config.builtin else _connect_server(config, seconds)
+        backend = open_builtin(config) if config.builtin else _connect_server(config, seconds)
     except (LookupError, TypeError, AttributeError, ValueError, OSError) as error:
         raise ModelUnavailable(f"{config.url or config.builtin} describes itself oddly: {error!r}") from None
     if config.identity:
@@ -59,6 +60,7 @@ class Router:
         self._run = run
         self._turn = state.lock(run.config.state, "models")
         self._known: dict[str, Model | ModelUnavailable] = {}
+        self._engines = ExitStack()
 
     def model(self, name: str) -> Model:
         """Return a configured model whatever its grade. Raises ModelUnavailable."""
@@ -104,11 +106,15 @@ class Router:
 
     def close(self) -> None:
         self._known.clear()
+        # Before the turn passes, so that the next step has the memory.
+        self._engines.close()
         self._turn.release(force=True)
 
     def _open(self, name: str) -> Model:
         config = self._run.config.models[name]
         backend = connect(config, self._run.seconds_left())
+        if close := getattr(backend, "close", None):
+            self._engines.callback(close)
         grade = grade_of(self._run.db, backend.about.identity)
         return Model(self._run, name, backend, replace(grade, worker=config.grade or grade.worker))
 

@@ -74,6 +74,8 @@ class Reply:
     thinking: str = ""
     # The probabilities of the likeliest first tokens, where the server gives them.
     odds: dict[str, float] = field(default_factory=dict)
+    # How many of the prompt tokens the server had already read, where it says.
+    cached_tokens: int | None = None
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import pytest
 
 from core.config.models import BUILTIN_JUDGE, BUILTIN_WORKER
 from core.models import builtin
+from core.models.download import download
 
 NAME = "smol"
 
@@ -48,7 +49,7 @@ def serving(command, ready_url, log, env=None):
 def weights():
     """The builtin worker's folder, with both of the pair downloaded."""
     for name in (BUILTIN_WORKER, BUILTIN_JUDGE):
-        builtin.download(name)
+        download(name)
     return builtin.folder_of(BUILTIN_WORKER)
 
 
