@@ -10,8 +10,8 @@ from core.steps import Step, named_step
 from core.wrapper import execute
 
 # Someone is waiting at a terminal, so these neither run long nor queue long behind the night.
-ASK = Step("ask", "lanes.ask:ask", budget=90, patience=5, one_off=True)
-DRAFT = Step("draft", "lanes.draft:draft", budget=90, patience=5, one_off=True)
+ASK = Step("ask", "assistant.ask:ask", budget=180, patience=5, one_off=True)
+DRAFT = Step("draft", "assistant.draft:draft", budget=90, patience=5, one_off=True)
 
 
 def step(name: str, config_file: Path | None, **options: Any) -> Outcome:

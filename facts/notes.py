@@ -14,6 +14,7 @@ from core import frontmatter
 from core.config import Config
 from core.errors import Failed
 from facts.folders import File, explain
+from facts.words import STOP_WORDS
 
 _WORD = re.compile(r"\w+[+#]*")
 _DATED = re.compile(r"\d{4}-(?:\d\d|W\d\d|Q\d)(?:-\d\d)?(?:\W+\w+day)?", re.IGNORECASE)
@@ -122,14 +123,19 @@ class Related(NamedTuple):
     mentions: int
 
 
+def _names_nothing(words: tuple[str, ...]) -> bool:
+    if all(word.isdigit() for word in words):
+        return True
+    word, *others = words
+    is_short = word.isascii() and len(word) < 3
+    return not others and (is_short or word in _NO_SUBJECT or word in STOP_WORDS)
+
+
 class NoteIndex:
     """The titles and aliases of a person's notes. Build it once a run."""
 
     def __init__(self, config: Config, files: list[File] | None = None) -> None:
-        from facts.scout_features import WEIGHTS
-
         self._root = config.vault
-        self._common = _NO_SUBJECT.union(json.loads((WEIGHTS / "english.json").read_bytes()))
         self._notes: dict[tuple[str, ...], set[str]] = {}
         self.paths: list[str] = []
         layout = Layout(config)
@@ -143,14 +149,19 @@ class NoteIndex:
         self._openings = {words[:end] for words in self._notes for end in range(1, len(words) + 1)}
 
     def related_notes(self, text: str, limit: int = 8) -> list[Related]:
-        """Return the notes that the text names, most mentioned first. The longest name at a place wins."""
+        """Return the notes that the text names, most mentioned first. The longest name at a place wins.
+
+        One word is no name if the text also writes it in lower case: "the door" is not the note Door.
+        """
         words = _WORD.findall(fold(text))
+        written = _WORD.findall(unicodedata.normalize("NFC", text))
+        everyday = {(word,) for word in written if word.isalpha() and word.islower()}
         mentions: Counter[str] = Counter()
         start = 0
         while start < len(words):
             name = self._name_at(words, start)
             # A name that several notes share says nothing about which is meant.
-            if name and len(self._notes[name]) == 1:
+            if name and name not in everyday and len(self._notes[name]) == 1:
                 mentions.update(self._notes[name])
             start += len(name) or 1
         return [Related(self._root / path, title_of(path), n) for path, n in mentions.most_common(limit)]
@@ -167,18 +178,8 @@ class NoteIndex:
 
     def _add(self, name: str, path: str) -> None:
         words = tuple(_WORD.findall(fold(name)))
-        if 0 < len(words) <= LONGEST_NAME and not self._is_common(words):
+        if 0 < len(words) <= LONGEST_NAME and not _names_nothing(words):
             self._notes.setdefault(words, set()).add(path)
-
-    def _is_common(self, words: tuple[str, ...]) -> bool:
-        telling = [word for word in words if not word.isdigit()]
-        if len(telling) != 1:
-            return not telling
-        (word,) = telling
-        is_short = word.isascii() and len(word) < 3
-        return len(words) == 1 and (
-            is_short or word in self._common or word.removesuffix("s") in self._common
-        )
 
     def _aliases(self, path: str) -> list[str]:
         try:

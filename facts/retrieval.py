@@ -1,8 +1,7 @@
 """Finds the passages closest to a question: blocks by the index, then sentences within their surroundings."""
 
 import math
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from heapq import nlargest
 
@@ -10,24 +9,14 @@ from facts.index import MARGIN, Block, Index, is_heading
 from facts.passages import Passage, word_count
 
 BLOCKS_READ = 100
-# What a word of the question counts for, by where it stands and how it is put.
-IN_THE_TITLE, NEXT_TO_IT, NEARBY, IN_OTHER_WORDS = 0.7, 0.55, 0.4, 0.75
+# What a word of the question counts for, by where it stands.
+IN_THE_TITLE, AS_THE_SPEAKER, NEXT_TO_IT, NEARBY = 0.7, 0.7, 0.55, 0.4
 # Between sentences with the same words, one whose surroundings dwell on them wins.
 DWELLING = 0.05
-# A sentence gains if it has the form of an answer, and loses if it only asks or is only a heading.
-HAS_THE_FORM, SAYS_NOTHING = 1.35, 0.75
+# For a sentence that only asks, is only a heading or has next to no words.
+SAYS_NOTHING = 0.75
 # A passage is a sentence and about this many words on each side.
 SIDE_WORDS = 20
-
-
-@dataclass(frozen=True)
-class Term:
-    stem: str
-    # Stems that can mean the same.
-    related: frozenset[str]
-
-    def found_in(self, stems: set[str]) -> float:
-        return 1 if self.stem in stems else IN_OTHER_WORDS * (not self.related.isdisjoint(stems))
 
 
 @dataclass(frozen=True)
@@ -39,32 +28,18 @@ class Hit:
     coverage: float
 
 
-@dataclass(frozen=True)
-class Query:
-    terms: Sequence[Term]
-    # What a sentence with the answer would hold, such as a number, and the stems that hint at one.
-    form: re.Pattern[str] | None
-    hints: set[str]
-    # What a word counts for when it is only the speaker's name.
-    as_the_speaker: float
-
-
 class Search:
-    def __init__(self, index: Index, query: Query) -> None:
+    def __init__(self, index: Index, question: str) -> None:
         self._index = index
-        self._query = query
-        self._weights: dict[Term, float] = {}
+        # By stem.
+        self._weights: dict[str, float] = {}
         self._promise = dict.fromkeys(index.newest_first(), 0.0)
-        for term in query.terms:
-            exact, loose = index.blocks_with([term.stem]), index.blocks_with([term.stem, *term.related])
-            spoken = index.blocks_with([term.stem], among="speakers")
-            frequency = (len(exact | spoken) + len(loose | spoken)) / 2
-            weight = self._weights[term] = math.log(1 + (len(self._promise) + 1) / (frequency + 1))
-            for block in loose | spoken:
-                count = 1 if block in exact else IN_OTHER_WORDS if block in loose else query.as_the_speaker
-                self._promise[block] += weight * count
-        for block in index.blocks_with(query.hints) if query.hints else ():
-            self._promise[block] = self._promise[block] * HAS_THE_FORM if query.terms else 1
+        for term in sorted(index.stems(question)):
+            said = index.blocks_with([term])
+            blocks = said | index.blocks_with([term], among="speakers")
+            weight = self._weights[term] = math.log(1 + (len(self._promise) + 1) / (len(blocks) + 1))
+            for block in blocks:
+                self._promise[block] += weight * (1 if block in said else AS_THE_SPEAKER)
 
     def best(self, most: int) -> list[Hit]:
         """Return passages that neither overlap nor repeat each other, the best first, then the newest."""
@@ -80,22 +55,21 @@ class Search:
 
     def _share(self, found: list[float]) -> float:
         weights = self._weights.values()
-        return sum(map(math.prod, zip(found, weights, strict=True))) / sum(weights) if weights else 1
+        return sum(map(math.prod, zip(found, weights, strict=True))) / sum(weights)
 
     def _hits(self, block: Block) -> Iterator[Hit]:
         source, terms = block.source, self._weights
         title = self._index.stems(source.title)
-        titled = [IN_THE_TITLE * term.found_in(title) for term in terms]
+        titled = [IN_THE_TITLE if term in title else 0 for term in terms]
         stems = [self._index.stems(line.text) for line in source.lines]
         speakers = [self._index.stems(line.speaker or line.label) for line in source.lines]
         found = [
-            [max(term.found_in(said), self._query.as_the_speaker * (term.stem in speaker)) for term in terms]
+            [1 if term in said else AS_THE_SPEAKER if term in speaker else 0 for term in terms]
             for said, speaker in zip(stems, speakers, strict=True)
         ]
         for at in block.own:
             text = source.lines[at].text
-            has_form = bool(self._query.form and self._query.form.search(text))
-            bears = any(found[at]) or any(titled) or (at and any(found[at - 1])) if terms else has_form
+            bears = any(found[at]) or any(titled) or (at and any(found[at - 1]))
             if not (stems[at] and bears):
                 continue
             span = _around(block, at)
@@ -108,8 +82,6 @@ class Search:
             score = self._share(counts) + DWELLING * min(dwelling, 2)
             if text.rstrip().endswith("?") or is_heading(source.lines[at]) or len(stems[at]) < 3:
                 score *= SAYS_NOTHING
-            if has_form:
-                score *= HAS_THE_FORM
             yield Hit(Passage(source, span, (at,)), score, self._share([count > 0 for count in counts]))
 
 

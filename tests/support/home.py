@@ -17,7 +17,7 @@ from core.run import Outcome, Run
 from core.steps import Step
 
 PROJECT = Path(__file__).parents[2]
-PACKAGES = ["autocommit", "brief", "cli", "core", "facts", "lanes", "review", "vault_ingest"]
+PACKAGES = ["assistant", "autocommit", "brief", "cli", "core", "facts", "lanes", "review", "vault_ingest"]
 SHARED = PROJECT.parent / "shared" / "data"
 
 

@@ -15,12 +15,12 @@ PROBLEMS_SHOWN = 3
 
 
 def refreshed_index(run: Run, remarks: list[str]) -> Index:
-    """Update the index within half of the time budget, and say whatever will not be searched."""
+    """Update the index within a quarter of the time budget, and say whatever will not be searched."""
     index = Index(run.db, content_words)
     listing = _listing(run.config)
     for failure in listing.failures:
         run.fail(f"Not searched: {failure}")
-    if waiting := index.update(listing.files, go_on=lambda: run.seconds_left() > run.step.budget / 2):
+    if waiting := index.update(listing.files, go_on=lambda: run.seconds_left() > run.step.budget * 0.75):
         run.hold(f"Not searched: {count(waiting, 'older file')}, still to be indexed. Ask again")
     problems = index.problems() + [f"{path} is {why}." for path, why in listing.passed_over]
     remarks += [f"Not searched: {problem}" for problem in problems[:PROBLEMS_SHOWN]]

@@ -1,5 +1,5 @@
 """`ask`: answers one question from the vault, the lanes' sources, the fact sheet and the queue."""
 
-from lanes.ask.step import ask
+from assistant.ask.step import ask
 
 __all__ = ["ask"]

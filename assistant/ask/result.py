@@ -4,8 +4,8 @@ import datetime as dt
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from core.report import Evidence
-from core.wording import one_line, shorten
+from core.report import Evidence, Verdict
+from core.wording import count, one_line, shorten
 from facts.passages import Passage
 from review import describe
 from review.quotes import cut
@@ -23,19 +23,31 @@ class Quote:
     lines: tuple[int, int] | None = None
     speaker: str | None = None
     date: dt.date | None = None
+    # For a queue item: the task that the quote stands behind.
+    task: str | None = None
 
 
 @dataclass(frozen=True)
 class Sentence:
     text: str
-    quote: Quote
-    # What the reviewer judged; None where code gave the answer.
+    quotes: list[Quote]
+    # What the reviewer judged; None where the words are a queue item's or a fact's own.
     claim: str | None = None
+
+
+@dataclass(frozen=True)
+class Loss:
+    """A sentence of the worker's that is not in the answer."""
+
+    text: str
+    verdict: Verdict
+    reason: str
 
 
 @dataclass
 class Result:
     sentences: list[Sentence] = field(default_factory=list)
+    dropped: list[Loss] = field(default_factory=list)
     passages: list[Quote] = field(default_factory=list)
     # Why there may be an answer that is not given.
     unfinished: str = ""
@@ -50,15 +62,19 @@ class Result:
     def as_json(self) -> dict[str, Any]:
         return {
             "answer": " ".join(sentence.text for sentence in self.sentences) or None,
-            "sentences": [asdict(sentence) for sentence in self.sentences],
+            "sentences": [asdict(each) | {"quote": asdict(each.quotes[0])} for each in self.sentences],
+            "dropped": [asdict(loss) for loss in self.dropped],
             "passages": [asdict(passage) for passage in self.passages],
         }
 
     def as_text(self) -> str:
-        parts = [f"{one_line(sentence.text)}\n{_shown(sentence.quote)}" for sentence in self.sentences]
+        parts = ["\n".join([one_line(each.text), *map(_shown, each.quotes)]) for each in self.sentences]
         if not parts:
             closest = " The closest passages:" if self.passages else " No passage has the question's words."
-            parts = [one_line(self.verdict) + closest, *map(_shown, self.passages)]
+            parts = [one_line(self.verdict) + closest, *map(_listed, self.passages)]
+        if self.dropped:
+            lost = count(len(self.dropped), "sentence")
+            parts.append(f"Left out: {lost} that did not pass the checks. `--json` gives the reasons.")
         return "\n\n".join([*parts, *map(one_line, self.remarks)])
 
 
@@ -78,6 +94,10 @@ def quote_of(passage: Passage) -> Quote:
     cited, path = evidence_for(passage), str(passage.source.path)
     location = f"{path}, {describe.where(cited)}, {cited.date}"
     return Quote("source", cited.quote, location, path, cited.lines, cited.speaker, cited.date)
+
+
+def _listed(quote: Quote) -> str:
+    return f"    {one_line(quote.task)}\n{_shown(quote)}" if quote.task else _shown(quote)
 
 
 def _shown(quote: Quote) -> str:
