@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+# A date without a year that is this recent has passed. An older one means next year's.
+RECENT = dt.timedelta(90)
+
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -67,6 +70,12 @@ def day_number(words: str) -> int:
 
 def follows_preposition(text: str, start: int) -> bool:
     return bool(re.search(_LEADS_TO_DATE, text[max(0, start - 20) : start]))
+
+
+def stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether the words fill a table cell, a bracket, a field or the whole text."""
+    before, after = text[max(0, start - 20) : start].strip(), text[end : end + 20].strip()
+    return before[-1:] in ("", *"|([:📅") and after[:1] in ("", *"|)]")
 
 
 def calendar_dates(text: str) -> list[CalendarDate]:

@@ -6,16 +6,32 @@ from collections.abc import Callable
 
 from dateutil.relativedelta import relativedelta
 
-from facts.dates.calendar import MONTH, ORDINAL, day_number, follows_preposition, make_date, month_number
+from facts.dates.calendar import (
+    MONTH,
+    ORDINAL,
+    RECENT,
+    day_number,
+    follows_preposition,
+    make_date,
+    month_number,
+    stands_alone,
+)
 
 Match = re.Match[str]
 
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun"
+WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|weds?|thu(?:rs?)?|fri|sat|sun"
 _FRIDAY = 4
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
-_COUNTS = {word: count for count, word in enumerate(_NUMBERS, 1)} | {"a": 1, "a couple of": 2, "a couple": 2}
-_AMOUNT = (
+_COUNTS = {word: count for count, word in enumerate(_NUMBERS, 1)} | {
+    "a": 1,
+    "fourteen": 14,
+    "fifteen": 15,
+    "thirty": 30,
+    "a couple of": 2,
+    "a couple": 2,
+}
+AMOUNT = (
     rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)}) "
     r"(?P<unit>(?:business |working )?day|week|fortnight|month|hour)s?"
 )
@@ -43,7 +59,9 @@ def _weekday(match: Match, today: dt.date) -> list[dt.date]:
     week = (match["before"] or match["after"] or "").lower()
     is_word = name.lower() in ("sat", "sun", "wed", "weds", "mon")
     is_placed = which or week or follows_preposition(match.string, match.start())
-    if name in ("sat", "sun") or (is_word and not is_placed):
+    if name in ("sat", "sun") or (
+        is_word and not is_placed and not stands_alone(match.string, *match.span())
+    ):
         return []
     this_week = _after(today, _WEEKDAYS.index(name[:3].lower()) - today.weekday())
     coming = this_week if this_week > today else _after(this_week, 7)
@@ -54,6 +72,8 @@ def _weekday(match: Match, today: dt.date) -> list[dt.date]:
         return [_after(this_week, 7), coming, _after(coming, 7)]
     if which in ("last", "this past"):
         return [previous, _after(this_week, -7)]
+    if which.endswith("coming"):
+        return [coming]
     if which:
         return [today, coming] if this_week == today else [coming, this_week]
     # Whoever means today says "today".
@@ -99,16 +119,61 @@ def _part_of(part: str, first: dt.date, months: int) -> list[dt.date]:
     return [_after(last, -offset) for offset in range(length)]
 
 
+def _first_of(month: int, months: int, year: str | None, today: dt.date) -> dt.date:
+    """Return the first day of a period that starts in `month`: the next one, or one that has just ended."""
+    if year:
+        return dt.date(int(year), month, 1)
+    firsts = (dt.date(today.year + shift, month, 1) for shift in (-1, 0, 1))
+    return next(first for first in firsts if first + relativedelta(months=months) > today - RECENT)
+
+
 def _part_of_month(match: Match, today: dt.date) -> list[dt.date]:
-    month = month_number(match["month"])
-    year = int(match["year"] or today.year + (month < today.month))
-    return _part_of(match["part"].lower(), dt.date(year, month, 1), 1)
+    first = _first_of(month_number(match["month"]), 1, match["year"], today)
+    return _part_of(match["part"].lower(), first, 1)
 
 
 def _part_of_quarter(match: Match, today: dt.date) -> list[dt.date]:
-    first_month = int(match["quarter"]) * 3 - 2
-    year = int(match["year"] or today.year + (first_month + 2 < today.month))
-    return _part_of(match["part"].lower(), dt.date(year, first_month, 1), 3)
+    first = _first_of(int(match["quarter"]) * 3 - 2, 3, match["year"], today)
+    return _part_of(match["part"].lower(), first, 3)
+
+
+def _nth_day(match: Match, today: dt.date) -> list[dt.date]:
+    if match["month"]:
+        first = _first_of(month_number(match["month"]), 1, match["year"], today)
+    else:
+        first = today + relativedelta(day=1, months=_SHIFTS.get(match["which"].lower(), 0))
+    days = sorted(_part_of("", first, 1))
+    kind, nth = match["kind"].lower(), match["nth"].lower()
+    if " " in kind:
+        days = [day for day in days if day.weekday() <= _FRIDAY]
+    elif kind != "day":
+        days = [day for day in days if day.weekday() == _WEEKDAYS.index(kind[:3])]
+    if nth in ("last", "final"):
+        return days[-1:]
+    return days[day_number(nth) - 1 : day_number(nth)]
+
+
+def _after_next(match: Match, today: dt.date) -> list[dt.date]:
+    if match["weekday"] and not match["week"]:
+        return [_after(weekday_beside(today, match["weekday"], 1), 7)]
+    if match["weekday"]:
+        return [_after(today, 14 + _WEEKDAYS.index(match["weekday"][:3].lower()) - today.weekday())]
+    return _days_of("", "next", "week", _after(today, 7))
+
+
+def _weeks_on(match: Match, today: dt.date) -> list[dt.date]:
+    start = match["start"].lower()
+    day = (
+        weekday_beside(today, start, 1)
+        if start[:3] in _WEEKDAYS
+        else _after(today, _NAMED_DAYS.get(start, 0))
+    )
+    return [moved(day, match.groupdict().get("count", "1"), match["unit"], 1)]
+
+
+def _weekday_in_weeks(match: Match, today: dt.date) -> list[dt.date]:
+    day = moved(today, match["count"], "week", 1)
+    return [_after(day, _WEEKDAYS.index(match["weekday"][:3].lower()) - day.weekday())]
 
 
 def _abbreviated_end(match: Match, today: dt.date) -> list[dt.date]:
@@ -116,26 +181,28 @@ def _abbreviated_end(match: Match, today: dt.date) -> list[dt.date]:
     return _days_of("end", "this", {"w": "week", "m": "month", "q": "quarter", "y": "year"}[initial], today)
 
 
-def _offset(match: Match, today: dt.date) -> list[dt.date]:
-    words, unit = match["count"].lower(), match["unit"].lower()
-    count = _COUNTS.get(words) or int(words)
-    if match[0].lower().endswith("ago"):
-        count = -count
+def weekday_beside(day: dt.date, name: str, sign: int) -> dt.date:
+    """Return the nearest such weekday after the day, or before it if `sign` is -1."""
+    distance = sign * (_WEEKDAYS.index(name[:3].lower()) - day.weekday()) % 7
+    return _after(day, sign * (distance or 7))
+
+
+def moved(day: dt.date, number: str, unit: str, sign: int) -> dt.date:
+    """Return the day that is an `AMOUNT` later, or earlier if `sign` is -1."""
+    count, unit = _COUNTS.get(number.lower()) or int(number), unit.lower()
     if unit == "month":
-        return [today + relativedelta(months=count)]
+        return day + relativedelta(months=sign * count)
     if unit == "hour":
-        return [_after(today, count // 24)] if count >= 24 else []
+        return _after(day, sign * (count // 24))
     if " " in unit:
-        days = (_after(today, offset if count > 0 else -offset) for offset in range(1, abs(count) * 2 + 3))
-        return [day for day in days if day.weekday() <= _FRIDAY][abs(count) - 1 : abs(count)]
-    return [_after(today, count * {"day": 1, "week": 7, "fortnight": 14}[unit])]
+        days = (_after(day, sign * offset) for offset in range(1, count * 2 + 3))
+        return [day, *(other for other in days if other.weekday() <= _FRIDAY)][count]
+    return _after(day, sign * count * {"day": 1, "week": 7, "fortnight": 14}[unit])
 
 
-def _offset_from(match: Match, today: dt.date) -> list[dt.date]:
-    start = match["start"].lower()
-    if start[:3] in _WEEKDAYS:
-        return _offset(match, _after(today, (_WEEKDAYS.index(start[:3]) - today.weekday()) % 7))
-    return _offset(match, _after(today, _NAMED_DAYS.get(start, 0)))
+def _offset(match: Match, today: dt.date) -> list[dt.date]:
+    day = moved(today, match["count"], match["unit"], -1 if match[0].lower().endswith("ago") else 1)
+    return [] if day == today else [day]
 
 
 def _day_of_month(match: Match, today: dt.date) -> list[dt.date]:
@@ -158,23 +225,45 @@ _PERIOD = (
 # Where two overlap, the one that starts first wins, and then the longer.
 PHRASES: tuple[tuple[str, Callable[[Match, dt.date], list[dt.date]]], ...] = (
     (
-        rf"\b(?:{'|'.join(_NAMED_DAYS)}|today|tonight|this (?:morning|afternoon|evening)|eod|cob"
-        r"|(?<!at the )end of (?:the )?day|close of (?:business|play))\b",
+        rf"\b(?:{'|'.join(_NAMED_DAYS)}|today|tonight|this (?:morning|afternoon|evening)|eod|cob|eob"
+        r"|(?<!at the )end of (?:the )?(?:day|business)|close of (?:business|play))\b",
         _named_day,
     ),
     (
         r"\b(?:(?P<before>this|next|last) week,? (?:on |by )?"
-        r"|(?P<which>this past|this coming|this|next|last) )?"
-        rf"(?P<weekday>{_WEEKDAY})\b(?:,? (?:of )?(?P<after>this|next|last) week\b)?",
+        r"|(?P<which>this past|this coming|coming|this|next|last) )?"
+        rf"(?P<weekday>{WEEKDAY})\b(?:,? (?:of )?(?P<after>this|next|last) week\b)?",
         _weekday,
     ),
     (_PERIOD, _period),
     (rf"\b{_PART}(?P<month>{MONTH})\b(?: (?P<year>20\d\d)\b)?", _part_of_month),
     (rf"\b{_PART}q(?P<quarter>[1-4])\b(?: (?P<year>20\d\d)\b)?", _part_of_quarter),
     (r"\b(?:eo([wmqy])|(month|quarter|year)[- ]end)\b", _abbreviated_end),
-    (rf"\b(?:in|within) (?:about |the next )?{_AMOUNT}\b(?! from)", _offset),
-    (rf"\b{_AMOUNT} ago\b", _offset),
-    (rf"\b{_AMOUNT} from (?P<start>now|today|tomorrow|{_WEEKDAY})\b", _offset_from),
+    (
+        rf"\b(?:in|within) (?:about |the next )?{AMOUNT}\b(?! from| of| after| before)(?:['’]s? time)?",
+        _offset,
+    ),
+    (rf"\b{AMOUNT} ago\b", _offset),
+    (rf"\b(?:in )?{AMOUNT} from now\b", _offset),
+    # "A week on Friday", "a week today", "Friday week"
+    (
+        rf"\b(?=\w+ (?:week|fortnight)){AMOUNT} (?:on )?(?P<start>today|tomorrow|(?<=on )(?:{WEEKDAY}))\b",
+        _weeks_on,
+    ),
+    (rf"\b(?P<start>tomorrow|{WEEKDAY}) (?P<unit>week|fortnight)\b", _weeks_on),
+    (rf"\b(?P<weekday>{WEEKDAY}),? in (?=\w+ week){AMOUNT}\b", _weekday_in_weeks),
+    (rf"\b(?P<weekday>{WEEKDAY})(?P<week>,? (?:of )?(?:the )?week)? after next\b(?! week)", _after_next),
+    (
+        rf"\b(?:end of )?(?:the )?(?P<week>week) after next\b(?:,? (?:on )?(?P<weekday>{WEEKDAY})\b)?",
+        _after_next,
+    ),
+    (
+        rf"""(?x)\b(?:the\ )?(?P<nth>(?-x:{ORDINAL})|last|final)                  # the first
+        \ (?P<kind>{WEEKDAY}|(?:business\ |working\ )?day)\ (?:of\ |in\ )?        # Monday of
+        (?:(?P<month>{MONTH})(?:\ (?P<year>20\d\d))?|(?P<which>this|next|the)\ month)\b""",
+        _nth_day,
+    ),
+    (rf"\b(?P<day>{ORDINAL}) of (?P<which>this|next|the) month\b", _day_of_month),
     (
         # "The 2nd option" is no date, so only a word that cannot be a noun may follow.
         rf"\bthe (?P<day>{ORDINAL})(?: of (?P<which>this|next|last|the) month\b|(?= ?(?:$|[^\w\s-]|- )"
