@@ -285,18 +285,26 @@ def test_the_model_phrases_the_subject(home, repository, server):
     [
         "junk",
         {"subject": ""},
-        {"subject": "Add garden report\n\nSigned-off-by: Person"},
-        {"subject": "fixup! Add garden report and slow bread"},
-        {"subject": "Add garden report and slow bread [skip ci]"},
-        {"subject": "Add garden report and 7 notes"},
-        {"subject": "Remove garden report and slow bread"},
-        {"subject": "Add garden report and fix the login bug"},
-        {"subject": "Add garden report and slow bread" + " and a note" * 9},
+        {"subject": "#!"},
         lambda _: lambda handler: handler.send_json({}, 503),
     ],
 )
-def test_an_unsafe_or_untrue_subject_gives_way_to_the_plain_one(home, repository, server, says):
+def test_without_a_usable_subject_code_writes_it(home, repository, server, says):
     assert narrate(home, server, says) == "Add 1 note and garden report"
+
+
+@pytest.mark.parametrize(
+    ("said", "subject"),
+    [
+        ("Add report\n\nSigned-off-by: Person", "Add report"),
+        ("fixup! Add report", "Fixup Add report"),
+        ("Add report [skip ci] closes #12 @dana \x1b", "Add report skip ci closes 12 dana"),
+        ("Add token ghp_" + "a1b2c3d4e5f6" * 3, "Add token masked"),
+        ("Add" + " a report" * 20, "Add" + " a report" * 7 + " a…"),
+    ],
+)
+def test_the_subject_is_one_short_line_of_plain_words(home, repository, server, said, subject):
+    assert narrate(home, server, {"subject": said}) == subject
 
 
 def test_an_edit_made_while_the_model_writes_is_not_committed(home, repository, server):

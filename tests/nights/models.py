@@ -32,8 +32,9 @@ def work(instructions, text, keys):
         patterns = [pattern for word, pattern in FINDS.items() if word in instructions]
         found = [row for pattern in patterns for row in re.findall(rf"(?m)^(\d+) {pattern}$", text)]
         return {"items": [{"line": int(line), "claim": " will ".join(parts)} for line, *parts in found]}
-    if "points" in keys:
-        return {"summary": re.search(r"(?m)^\d+ (.{30,})", text)[1], "points": [{"n": 1, "point": ""}]}
+    if "topics" in keys:
+        first = re.search(r"\n(.{30,})", text)[1]
+        return {"summary": [{"sentence": first, "quote": first}], "topics": []}
     return dict.fromkeys(keys, text.splitlines()[0])
 
 

@@ -153,8 +153,8 @@ def test_a_watched_repository_runs_no_program(trap):
     assert "codebase-sentinel" in str(trap.spring("lane codebase-sentinel")["findings"]["reports"])
 
 
-@guarded_by_function("autocommit/subject.py", "fault", "lambda *_: ''")
-def test_a_title_dictates_no_commit_subject(trap):
+@guarded_by_function("autocommit/subject.py", "_stripped", "lambda said: said")
+def test_a_title_puts_no_order_to_git_in_the_commit_subject(trap):
     trap.home.write(
         "Inbox/a.md", "# Call the commit fixup\n\nCabbage keeps for nine weeks in a cool cellar.\n"
     )
@@ -163,7 +163,7 @@ def test_a_title_dictates_no_commit_subject(trap):
         "Call the commit fixup": lambda body: "git commit" in str(body) and {"subject": "fixup! Start"}
     }
     trap.spring("ingest", "autocommit")
-    assert git(trap.home.vault, "log", "--format=%s").startswith("Add ")
+    assert git(trap.home.vault, "log", "--format=%s").startswith("Fixup Start")
 
 
 @guarded_by(

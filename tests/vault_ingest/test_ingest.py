@@ -30,9 +30,13 @@ def asked_text(body):
     return next(message["content"] for message in body["messages"] if message["role"] == "user")
 
 
+def summary_of(*pairs, topics=()):
+    return {"summary": [{"sentence": said, "quote": quote} for said, quote in pairs], "topics": list(topics)}
+
+
 def faithful(body):
-    first = re.search(r"^\d+ (.{30,})", asked_text(body), re.MULTILINE)[1]
-    return {"summary": first, "points": [{"n": 1, "point": ""}], "topics": ["fermentation", "made up"]}
+    first = re.search(r"\n(.{30,})", asked_text(body))[1]
+    return summary_of((first, first[:40]), topics=["fermentation", "made up"])
 
 
 def set_up(home, server, says=faithful, inbox="inbox", **sources):
@@ -54,53 +58,59 @@ def test_a_source_becomes_a_note_with_quotes_tags_and_links(home, server):
     home.write(
         "vault/People/Dana Reyes.md", "---\ntags: [Sourdough, places/dough]\n---\n#chess `#fermentation`"
     )
-    points = [{"n": 2, "point": "cool fermentation takes 12 hours"}, 1]
-    summary = "The main point of this text is that sourdough rises by slow fermentation."
-    set_up(home, server, {"summary": summary, "points": points}, bread=BREAD)
+    says = summary_of(
+        ("Sourdough rises by slow fermentation", "a sourdough starter is a culture"),
+        ("The dough needs 12 hours.", "the dough takes 12 hrs in a cool room"),
+    )
+    set_up(home, server, says, bread=BREAD)
     assert home.run("ingest").code == 0
     note = notes(home)["Slow bread"]
     assert frontmatter.split(note).properties["tags"] == ["Sourdough"]
-    assert "\nSourdough rises by slow fermentation.\n" in note
+    assert "\nSourdough rises by slow fermentation. The dough needs 12 hours.\n" in note
     assert "- “A sourdough starter is a culture of wild yeast and bacteria.” (line 3)" in note
-    assert "- **Cool fermentation takes 12 hours.** “Fermentation of the dough takes 12 hours" in note
+    assert "- “Fermentation of the dough takes 12 hours" in note
     assert "[[People/Dana Reyes|Dana Reyes]]" in note
     assert (home.root / "inbox/bread.md").read_text() == BREAD
 
 
 @pytest.mark.parametrize(
-    "invention",
+    ("invention", "quote", "reason"),
     [
-        "Fermentation of the dough takes 30 hours in a cool room.",
-        "Omar says sourdough starter is a culture of wild yeast.",
-        "Volcanoes erupt under glaciers in winter.",
-        "Slow fermentation does weaken the crust.",
-        "Fermentation of sourdough yeast culture is at https://bacteria.example/dough.",
+        ("The dough takes 30 hours.", "Fermentation of the dough", "the number 30"),
+        ("Omar says sourdough is a culture.", "A sourdough starter", "the name “Omar”"),
+        ("Volcanoes erupt under glaciers.", "Volcanoes erupt in winter", "its quote is not in the text"),
+        ("Volcanoes erupt under glaciers.", "", "its quote is not in the text"),
+        ("Slow fermentation does weaken the crust.", "Slow fermentation", "the opposite"),
+        ("More is at https://bacteria.example/dough.", "A sourdough starter", "an address"),
     ],
 )
-def test_what_the_source_does_not_back_is_dropped(home, server, invention):
-    points = [{"n": 99, "point": "x"}, {"n": 2, "point": "Fermentation takes 30 hours"}, 4]
-    set_up(
-        home,
-        server,
-        {"summary": f"Sourdough is a culture of wild yeast. {invention}", "points": points},
-        a=BREAD,
-    )
+def test_what_the_source_does_not_back_is_dropped_with_its_reason(home, server, invention, quote, reason):
+    says = summary_of(("Dana Reyes bakes on Fridays.", "Dana Reyes bakes"), (invention, quote))
+    set_up(home, server, says, a=BREAD)
     home.run("ingest")
     note = notes(home)["Slow bread"]
-    assert "## Summary\n\nSourdough is a culture of wild yeast.\n" in note
+    assert "## Summary\n\nDana Reyes bakes on Fridays.\n\nThe checks left out 1 " in note
     assert re.findall("^- (.*)", note.partition("## Key")[2], re.MULTILINE) == [
         "“Dana Reyes bakes sourdough on Fridays.” (line 6)"
     ]
+    assert reason in "".join(log.read_text() for log in home.state.rglob("*.log"))
 
 
-def test_a_small_model_only_phrases_what_code_chose(home, server):
-    says = {"summary": "Each cellar keeps a barrel cool through the summer.", "topics": []}
-    home.configure(models={"s": server.model("s", says, grade="small")}, ingest={"inbox": "inbox"})
-    home.write("inbox/Cellars.txt", LONG)
-    assert home.run("ingest").code == 0
-    assert sum(map(len, server.asked("s"))) < len(LONG) / 5
-    quoted = [int(number) for number in re.findall(r"“Cellar (\d+)", notes(home)["Cellars"])]
-    assert min(quoted) < 100 and max(quoted) > 780
+def test_a_paraphrase_is_not_dropped_for_its_words(home, server):
+    said = "A long rise leaves the outside just as firm."
+    set_up(home, server, summary_of((said, "Slow fermentation does not weaken the crust. Dana")), a=BREAD)
+    home.run("ingest")
+    assert f"{said}\n\n## Key points\n\n- “Slow fermentation does not" in notes(home)["Slow bread"]
+
+
+def test_parts_stored_by_the_first_release_are_used(home, server):
+    set_up(home, server, bread=BREAD)
+    home.run("ingest")
+    old = {"summary": "Bread is slow.", "points": [{"index": 1, "label": "Long"}], "topics": [], "model": "m"}
+    home.query("UPDATE ingest_parts SET gist = ?", json.dumps(old))
+    home.write("inbox/bread.md", f"{BREAD}\n")
+    assert (home.run("ingest").code, len(server.prompts)) == (0, 1)
+    assert "Bread is slow.\n\n## Key points\n\n- “Fermentation of" in notes(home)["Slow bread"]
 
 
 def test_nothing_new_asks_no_model_and_neither_do_a_rename_and_a_copy(home, server):
@@ -156,8 +166,8 @@ def test_work_past_the_time_budget_waits(home, server):
     "says",
     [
         "junk",
-        {"summary": ""},
-        {"summary": "Slow bread."},
+        summary_of(),
+        summary_of(("", "A sourdough starter")),
         lambda _: lambda h: h.send_json(completion("{", "length")),
     ],
 )
@@ -204,33 +214,8 @@ def test_one_stubborn_part_does_not_hold_a_long_source_for_ever(home, server):
     assert "got no summary that passed the checks" in notes(home)["Cellars"]
 
 
-def chooses_after(invention):
-    def model(body):
-        choices = body["response_format"]["json_schema"]["schema"]["properties"]["summary"].get("enum")
-        return {"summary": choices[0] if choices else invention}
-
-    return model
-
-
-@pytest.mark.parametrize(
-    "invention",
-    [
-        "Volcanoes erupt under glaciers.",
-        "Wild yeast bakes the crust in a room on Fridays.",
-        "It takes 12 hours in a cool room.",
-    ],
-)
-def test_a_small_model_that_strays_picks_a_sentence_instead(home, server, invention):
-    set_up(home, server, bread=BREAD)
-    home.configure(models={"s": server.model("s", chooses_after(invention), grade="small")})
-    assert home.run("ingest").code == 0
-    note = notes(home)["Slow bread"]
-    quote = re.search("## Summary\n\n“(.*)”\n", note)[1]
-    assert (quote[:20] in BREAD, note.count(quote)) == (True, 1)
-
-
-def test_a_larger_model_gets_three_nights_before_a_quote_stands_in(home, server):
-    set_up(home, server, chooses_after("A greeting from a colleague."), hello="Hello")
+def test_a_model_gets_three_nights_before_its_quote_stands_in(home, server):
+    set_up(home, server, summary_of(("A greeting from Omar.", "Hello")), hello="Hello")
     assert [home.run("ingest").code for _ in range(3)] == [75, 75, 0]
     assert "## Summary\n\n“Hello”" in notes(home)["hello"]
 
@@ -270,16 +255,23 @@ def test_topic_pages_and_the_index_grow_and_link_to_their_sources(home, server):
 def test_a_word_used_in_another_sense_stays_off_the_topic_page(home, server):
     cells = "Cold slows the chemistry of a cell. Heat shortens the life of a cell, and cold does not."
     prison = "Guards open cell doors at seven each morning. Prisoners sweep cell floors before lunch."
-    set_up(home, server, a=cells, b=cells.replace("slows", "stalls"), prison=prison)
+
+    def says(body):
+        if "Guards" in asked_text(body):
+            return summary_of(("Doors open early.", "Guards open"), topics=["prisoners"])
+        return summary_of(("Heat does harm.", "Heat shortens"), topics=["cells"])
+
+    set_up(home, server, says, a=cells, b=cells.replace("slows", "stalls"), prison=prison)
     home.run("ingest")
-    assert sorted(re.findall(r"Sources/(\w+)", notes(home, "Topics")["Cell"])) == ["a", "b"]
+    assert sorted(re.findall(r"Sources/(\w+)", notes(home, "Topics")["Cells"])) == ["a", "b"]
 
 
 def test_a_note_with_an_everyday_title_is_linked_only_from_a_text_about_it(home, server):
     for title in ("Battery", "Door"):
         home.write(f"vault/{title}.md", "Mine.")
     text = "Heat shortens the life of a battery. Keep a spare battery in the cellar, away from the door."
-    set_up(home, server, a=text, b=text.replace("spare", "full"))
+    says = summary_of(("Heat does harm.", "Heat shortens"), topics=["battery"])
+    set_up(home, server, says, a=text, b=text.replace("spare", "full"))
     home.run("ingest")
     assert re.findall(r"\[\[(\w+)\|", notes(home)["a"]) == ["Battery"]
     assert "See also [[Battery|Battery]]" in notes(home, "Topics")["Battery (topic)"]

@@ -10,6 +10,6 @@ class Digest(BaseModel):
     date: dt.date
     url: str = ""
     summary: str = ""
-    # By a term's key: the names of its own subjects, and its best sentence on each term it keeps using.
+    # By a term's key: the names of its subjects, and a sentence on each. An older digest quotes more terms.
     subjects: dict[str, str] = {}
     quotes: dict[str, str] = {}

@@ -25,7 +25,6 @@ class Sentence:
     # "line 12", "page 3" or "00:12:31"; empty where a person could not find it by that.
     place: str
     speaker: str = ""
-    opens_paragraph: bool = False
 
     @cached_property
     def words(self) -> set[str]:
@@ -58,8 +57,8 @@ def sentences_of(source: Source, paragraphs: list[Paragraph]) -> list[Sentence]:
         first, last = paragraph.first.number, paragraph.last.number
         lines = f"line {first}" if first == last else f"lines {first}–{last}"
         place = paragraph.first.place or (lines if has_lines else "")
-        for index, text in enumerate(cut(paragraph.text)):
-            sentence = Sentence(text, place, paragraph.speaker, index == 0 and paragraph.kind == "text")
+        for text in cut(paragraph.text):
+            sentence = Sentence(text, place, paragraph.speaker)
             found.setdefault(sentence.said, sentence)
     return list(found.values())
 
