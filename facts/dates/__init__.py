@@ -2,6 +2,7 @@
 
 from facts.dates.cues import due_date
 from facts.dates.deadlines import deadline
-from facts.dates.mentions import Mention, find_dates
+from facts.dates.english import Mention
+from facts.dates.mentions import find_dates
 
 __all__ = ["Mention", "deadline", "due_date", "find_dates"]

@@ -3,7 +3,8 @@
 import datetime as dt
 import re
 
-from facts.dates.mentions import Mention, find_dates
+from facts.dates.english import Mention
+from facts.dates.mentions import find_dates
 
 _TIME = r"(?:the |about |around |at |(?:noon|midday|lunch|midnight|\d\d?(?::\d\d)? ?(?:[ap]m)?) (?:on )?)*"
 _DEADLINE = (

@@ -10,6 +10,8 @@ from facts.dates.mentions import find_dates
 
 # Longer words are a passage, and no deadline.
 _LONGEST = 200
+# Words that stand in a line more often than this point at no one place.
+_MOST_PLACES = 20
 # How far to each side of a date its phrase can reach.
 _REACH = 60
 
@@ -18,7 +20,8 @@ _HARMLESS = re.compile(
     rf"""(?ix)\b(?:
         {TIME_OF_DAY} | (?:no|not)\ later\ than | or\ (?:before|earlier|sooner) | if\ possible
       | by | on | at | in | before | until | till? | for | to | due | date | deadline | is | the | latest
-      | over | during | sometime | later(?=\ *$) | please | ideally | hopefully | eta | target
+      | end\ of(?=\ *$) | over
+      | during | sometime | later(?=\ *$) | please | ideally | hopefully | eta | target
     )(?!\w) | ['’]s\ \w+ | ^t\d\d:[\d:.]+z?"""
 )
 _TIME_BEFORE = re.compile(rf"(?ix)\b{TIME_OF_DAY},?\ (?:on\ )?$")
@@ -31,10 +34,10 @@ _SPOILS_BEFORE = re.compile(
       | \b(?:created|start|scheduled|completion|cancelled)::             # the same in Dataview
       | \b(?:after|since|from|starting(?:\ on)?|every|each|between|(?<!later\ )than
            |not(?:\ by|\ on|\ before)?|following|previous|late|early|around|other)
-      | \b(?:half|part|rest|week|weekend|days?|start|beginning|middle|end|eve|as)\ of    # the week of
+      | \b(?:half|part|rest|week|weekend|days?|start|beginning|middle|eve|as)\ of        # the week of
       | \b(?:hours?|days?|nights?|weeks?|weekend|months?|sprints?)                       # some days before
         (?:\ or\ \w+)?\ (?:before|ahead\ of|prior\ to)
-      | \bthe\ (?:first|second|third|fourth|fifth|last|final|next|\d(?:st|nd|rd|th))     # the third Friday
+      | \b(?:the\ (?:first|last|next)|second|third|fourth|final|[1-5](?:st|nd|rd|th))    # the third Friday
       | (?<![\w:-])\d\d?(?:st|nd|rd|th)?(?:[-–/]|\ or)                                   # 8 or 9 January
       | \bhalf | \b(?:twen|thir|for|fif|six)ty-? | \d[.,]$                               # 1.5 weeks after
     )\ *(?:the\ )?$"""
@@ -43,10 +46,10 @@ _SPOILS_AFTER = re.compile(
     rf"""(?ix)
         ,?\ or\ (?:so\b|later|after|thereabouts|next\b|the\ (?:next|following|day|week)|two\b|(?:the\ )?\d)
       | [-–/]\d\d?\b(?!:)                                               # January 8-10
-      | \ (?:at\ the\ earliest|onwards?|and\ a\ half)\b
+      | \ (?:at\ the\ earliest|onwards?|and\ a\ half|and\ \w+\ days?)\b
       | ,?\ (?:of\ |in\ )?(?:the\ |that\ )?(?:following|next|same)\ (?:week|month|year|sprint)\b
       | \ (?:(?:of|in)\ )?(?!(?-i:may)\b){MONTH}\b                    # a Friday in March
-      | \ of\ (?:the\ |that\ )?(?:\w+\ )?(?:week|month|sprint)\b        # Friday of launch week
+      | \ of\ (?:the\ |that\ )?(?:\w+\ )?(?:week|month|quarter|year|sprint)\b    # Friday of launch week
     """
 )
 # "The Friday before the launch" counts from a day that is not given.
@@ -70,6 +73,8 @@ def deadline(words: str, said_on: dt.date, context: str = "") -> dt.date | None:
     line = _plain(context) or words
     mentions = find_dates(line, said_on)
     places = _places(words, line) or _places(words.rstrip("."), line)
+    if len(places) > _MOST_PLACES:
+        return None
     if places:
         meant = [index for place in places for index in _mention_at(place, line, mentions)]
     else:
@@ -121,7 +126,7 @@ def _reworded(words: str, said_on: dt.date, line: str, mentions: list[Mention]) 
     # Outside English the preposition is a part of the mention.
     for core in (phrase, phrase.partition(" ")[2]):
         is_same = [found.dates for found in find_dates(core, said_on)] == [own[0].dates]
-        if is_same and (places := _places(core, line)):
+        if is_same and 0 < len(places := _places(core, line)) <= _MOST_PLACES:
             return [index for place in places for index in _mention_at(place, line, mentions)]
     return [index for index, mention in enumerate(mentions) if mention.dates[0] == own[0].dates[0]]
 

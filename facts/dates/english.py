@@ -14,6 +14,7 @@ TIME_OF_DAY = r"""(?:
   | morning | afternoon | evening | night
 )(?:\ (?:utc|gmt|bst|ces?t|[ecmp][sd]?t|aoe)\b)?"""
 
+_LONGEST_PHRASE = 100
 _END_OF_DAY = re.compile(r"(?i)eod|cob|eob|end of (?:the )?(?:day|business)|close of \w+")
 _ONE_WEEKDAY = re.compile(rf"(?i)(?:(?:this|next|last|coming) )*(?:{WEEKDAY})")
 _A_WEEK = re.compile(r"(?i)(?:this|next) week")
@@ -28,6 +29,7 @@ _OFFSET = re.compile(
 )
 # 15.1. and 1/15, which are as often a version or a fraction.
 _SHORT = re.compile(r"(?<![\w./])(\d\d?)(?:\.(\d\d?)\.|/(\d\d?))(?![\w/])")
+_LEADS_TO_SHORT = re.compile(rf"(?i)\b(?:by|due|until|{WEEKDAY})\.?,? \(?$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,14 +92,14 @@ def _short_dates(text: str) -> Iterator[CalendarDate]:
     for match in _SHORT.finditer(text):
         first, second = int(match[1]), int(match[2] or match[3])
         readings = {(second, first)} if match[2] else {(second, first), (first, second)}
-        is_due = re.search(r"(?i)\b(?:by|due|until) $", text[max(0, match.start() - 8) : match.start()])
+        is_due = _LEADS_TO_SHORT.search(text, max(0, match.start() - 12), match.start())
         if is_due or stands_alone(text, *match.span()):
             yield CalendarDate(*match.span(), tuple(sorted(pair for pair in readings if pair[0] <= 12)), None)
 
 
 def _as_one(text: str, first: Mention, second: Mention) -> Mention | None:
     """Join two ways to say one day: "EOD Friday", "Friday, 15 January", "tomorrow (Tuesday)"."""
-    if not _JOINT.fullmatch(text, first.end, second.start):
+    if second.end - first.start > _LONGEST_PHRASE or not _JOINT.fullmatch(text, first.end, second.start):
         return None
     whole = replace(first, end=second.end)
     for one, other in ((first, second), (second, first)):

@@ -7,11 +7,11 @@ Each value is a regular expression, and the longest match wins. Four keys are no
 
 LANGUAGES: dict[str, dict[str, str]] = {
     "de": {
-        "by": "bis|am|zum|spätestens",
+        "by": "bis|am|im|zum|spätestens",
         "": r"de[rmns]|früh|(?:vor|nach)?mittag|abend|(?<=tag |ute |och )morgen"
         r"|(?:um )?\d\d?(?:[:.]\d\d)? uhr",
         "?": "ab|seit|jede[nr]?|nicht|frühestens|anfang|mitte"
-        "|letzte[nr]?|vergangene[nr]?|darauf|danach|zwischen",
+        "|letzte[nr]?|vergangene[nr]?|übernächste[nrms]?|darauf|danach|zwischen",
         "today": "heute",
         "tomorrow": "(?<!guten )(?<!am )morgen",
         "day after tomorrow": "übermorgen",
@@ -19,7 +19,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "this": "diese[nrms]?",
         "next": "nächste[nrms]?",
         "coming": "kommende[nrms]?",
-        "after next": "übernächste[nrms]?",
+        "week after next": "übernächste[nr]? woche",
         "end": "ende",
         "end month": "monatsende",
         "end year": "jahresende",
@@ -60,7 +60,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
     },
     "es": {
         "by": "para|hasta|a más tardar",
-        "": r"el|la|(?:por|en|de) la (?:mañana|tarde|noche)|a las \d\d?(?::\d\d)?",
+        "": r"el|la|día(?= \d)|(?:por|en|de) la (?:mañana|tarde|noche)|a las \d\d?(?::\d\d)?",
         "?": "desde|a partir|cada|no|principios|mediados|pasad[oa]|últim[oa]|siguiente|entre",
         "today": "hoy|esta (?:mañana|tarde|noche)",
         "tomorrow": "(?<!la )mañana",
@@ -70,7 +70,8 @@ LANGUAGES: dict[str, dict[str, str]] = {
         "end": "(?:al? )?fin(?:al(?:es)?)?",
         "weekend": "fin de semana",
         "of": "del?",
-        "day": "días?",
+        "day": r"días|día(?! \d)",
+        "2 week": "quince días",
         "week": "semanas?",
         "month": "mes(?:es)?",
         "year": "año",
@@ -174,7 +175,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
     },
     "ru": {
         "by": "ко?|во?|на|не позднее|не позже",
-        "": r"утром|утра|днём|вечером|вечера|г(?=\.)|года(?<=\d года)|(?:в |к |до )?\d\d?:\d\d",
+        "": r"за|утром|утра|днём|вечером|вечера|г(?=\.)|года(?<=\d года)|(?:в |к |до )?\d\d?:\d\d",
         "?": r"со?|кажд\w+|не|начал[аеоу]|середин\w+|прошл\w+|последн\w+|между",
         "today": "сегодня",
         "tomorrow": "завтра",
@@ -196,7 +197,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
     },
     "ja": {
         "": r"までに?|中に?|の|午前|午後|朝|夕方|\d\d?時(?:\d\d?分|半)?|\([月火水木金土日]\)",
-        "?": "から|以降|毎週?|先週|先月|第.|最終|最初|最後|[上中下]旬|初め|頃|ごろ|前日|翌[日週]|来年|次の",
+        "?": "から|以降|毎週?|先週|先月|第.|最終|最初|最後|[上中下]旬|初め|頃|ごろ|前日|翌[日週]|来年|次の|[今来]?週末",
         "today": "今日|本日|今夜",
         "tomorrow": "明日|あした",
         "day after tomorrow": "明後日|あさって",
@@ -218,7 +219,7 @@ LANGUAGES: dict[str, dict[str, str]] = {
     },
     "zh": {
         "": r"的|[上中下]午|[早晚]上|下班|[\d一二两三四五六七八九十]+[点點]半?",
-        "?": "从|起|开始|每个?|上个?(?=[周週星礼月])|第.个?|最后|[上中下]旬|初|左右|明年",
+        "?": "从|(?<!一)起|开始|下?[周週]末|每个?|上个?(?=[周週星礼月])|第.个?|最后|[上中下]旬|初|左右|明年",
         "today": "今天|今晚",
         "tomorrow": "明天|明晚|明早",
         "day after tomorrow": "后天|後天",

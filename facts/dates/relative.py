@@ -226,6 +226,7 @@ _PERIOD = (
 PHRASES: tuple[tuple[str, Callable[[Match, dt.date], list[dt.date]]], ...] = (
     (
         rf"\b(?:{'|'.join(_NAMED_DAYS)}|today|tonight|this (?:morning|afternoon|evening)|eod|cob|eob"
+        r"|end of the day(?= on \w+day\b)"
         r"|(?<!at the )end of (?:the )?(?:day|business)|close of (?:business|play))\b",
         _named_day,
     ),
@@ -267,7 +268,8 @@ PHRASES: tuple[tuple[str, Callable[[Match, dt.date], list[dt.date]]], ...] = (
     (
         # "The 2nd option" is no date, so only a word that cannot be a noun may follow.
         rf"\bthe (?P<day>{ORDINAL})(?: of (?P<which>this|next|last|the) month\b|(?= ?(?:$|[^\w\s-]|- )"
-        r"| (?:at|and|or|so|if|to|for|but|then|is|was|we|i|you|please|with|because|as|in|when|works)\b))",
+        r"| (?:at|and|or|so|if|to|for|but|then|is|was|we|i|you|please|with"
+        r"|because|as|in|when|works|by|from|latest)\b))",
         _day_of_month,
     ),
 )

@@ -15,28 +15,26 @@ _MONTH = "|".join(MONTHS)
 _UNSPACED = ("ja", "zh")
 _HAN_DIGITS = "一二三四五六七八九"
 _NUMBER = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?(?:[./]\d{4}|/\d\d|\.)?|\d{1,4}(?:\.(?= )|-?го)?"
-_HAN_NUMBER = (
-    r"\d{4}-\d\d-\d\d|\d\d?/\d\d?|(?:\d{1,4}|[一二两三四五六七八九十]{1,3})(?:[年月号號]|日(?![間後以]))?"
-)
+_HAN_NUMBER = r"\d{4}-\d\d-\d\d|\d\d?/\d\d?"
+    r"|(?!一[起定直下些])(?:\d{1,4}|[一二两三四五六七八九十]{1,3})(?:[年月号號]|日(?![間後以]))?"
 _ENGLISH = re.compile(r"(?i)\b(?:the|and|with|that|this|you|by|please)\b|'ll\b")
 # A phrase needs one of these, so that "in 2" or "de la" is none.
 _ANCHOR = re.compile(
     rf"day|tomorrow|week|month|year|quarter|\b(?:{_MONTH})\b|(?:by|in|before) \d+[./]\d|\dth"
 )
-_LOOSE_ENDS = ("by", "of", "in", "before", "after", "or", "this", "?")
+_LOOSE_ENDS = ("of", "in", "before", "after", "or", "this")
 
 # From other languages' word order to English, applied in this order.
 _REWRITES = (
     (r"^(?:by )*of ", "? "),  # la réunion de vendredi
-    (r"\bby |\bof | before$", ""),
+    (r"\bby |\bof | (?:by|before)$", ""),
     (r"^(?:before |or |in (?!\d+ (?:day|week|month)|(?:day|week|month)$))+", ""),
     (r"\bin (day|week|month)$", r"in 1 \1"),  # za tydzień
     (r"^(\d+ (?:day|week|month)) later$", r"in \1"),  # 两周后
     (r"^in (\d+ (?:day|week|month) (?:before|after))", r"\1"),
     (r"\b(week|month|year) (?:coming|next)\b(?! \w+day)", r"next \1"),  # la semaine prochaine
     (r"\bcoming (week|month|year)", r"next \1"),
-    (r"\bafter next week", "week after next"),  # übernächste Woche
-    (rf"^after next ({_DAY})", r"\1 after next"),
+    (r"^(day|week|month) (before|after) (?!next|tomorrow)", r"1 \1 \2 "),  # tydzień przed 15 marca
     (rf"\b({_DAY}) (coming|next)$", r"\2 \1"),  # vendredi prochain
     (rf"^((?:this|next) (?:week|month)|{_MONTH}) end$", r"end \1"),  # 来月末
     (r"\bend ", "end of "),
@@ -96,7 +94,7 @@ def _phrase(text: str, run: list[Phrase], language: str) -> Iterator[Phrase]:
     while run and _is_loose_end(text, run[-1], language):
         run = run[:-1]
     # Words such as "April" and "in" are also English, whose own reading stands.
-    if all(text[word.start : word.end].lower().startswith(word.english) for word in run):
+    if all(text[word.start : word.end].lower().startswith(word.english.rstrip(".")) for word in run):
         return
     english = " ".join(word.english for word in run if word.english)
     for pattern, replacement in _REWRITES:
@@ -123,6 +121,9 @@ def _is_loose_end(text: str, word: Phrase, language: str) -> bool:
             "со",
             "da",
         )
+    if word.english == "by":
+        # The long ones close a phrase: "au plus tard", "spätestens".
+        return len(written) < 8
     is_article = word.english == "" and len(written) <= 3 and written.isalpha()
     return is_article or word.english in _LOOSE_ENDS or (word.english.isdigit() and written.isalpha())
 
