@@ -15,8 +15,10 @@ _MONTH = "|".join(MONTHS)
 _UNSPACED = ("ja", "zh")
 _HAN_DIGITS = "一二三四五六七八九"
 _NUMBER = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?(?:[./]\d{4}|/\d\d|\.)?|\d{1,4}(?:\.(?= )|-?го)?"
-_HAN_NUMBER = r"\d{4}-\d\d-\d\d|\d\d?/\d\d?"
+_HAN_NUMBER = (
+    r"\d{4}-\d\d-\d\d|\d\d?/\d\d?"
     r"|(?!一[起定直下些])(?:\d{1,4}|[一二两三四五六七八九十]{1,3})(?:[年月号號]|日(?![間後以]))?"
+)
 _ENGLISH = re.compile(r"(?i)\b(?:the|and|with|that|this|you|by|please)\b|'ll\b")
 # A phrase needs one of these, so that "in 2" or "de la" is none.
 _ANCHOR = re.compile(
