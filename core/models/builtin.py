@@ -67,7 +67,10 @@ def folder_of(name: str) -> Path | None:
 
     folder = Path(name).expanduser()
     if not is_local(name):
-        cached = try_to_load_from_cache(split_name(name)[0], "config.json")
+        try:
+            cached = try_to_load_from_cache(split_name(name)[0], "config.json")
+        except ValueError:  # not a name that the hub allows
+            return None
         if not isinstance(cached, str):
             return None
         folder = Path(cached).parent

@@ -18,7 +18,8 @@ from core.models.http import SocketServer
 from core.models.openai import CHAT_PATH, chat_body, read_reply
 from core.models.types import About, ModelError, ModelUnavailable, Reply, Request, name_mark
 
-CONTEXT = 8192
+# With this much, the builtin pair fits in 4 GB of memory.
+CONTEXT = 6144
 # Tokens read at a stretch. The engine notices a dropped request only between two stretches.
 BATCH = 256
 # Holds the openings of prompts that other prompts have pushed out of the slot. llama.cpp would take 8 GB.

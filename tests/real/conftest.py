@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import re
 import shutil
 import socket
 import subprocess
@@ -47,10 +46,10 @@ def serving(command, ready_url, log, env=None):
 
 @pytest.fixture(scope="session")
 def weights():
-    """The builtin worker's folder, with both of the pair downloaded."""
+    """The builtin worker's GGUF file, with both of the pair downloaded."""
     for name in (BUILTIN_WORKER, BUILTIN_JUDGE):
         download(name)
-    return builtin.folder_of(BUILTIN_WORKER)
+    return builtin.gguf_of(BUILTIN_WORKER)[0].resolve()
 
 
 @pytest.fixture(scope="session")
@@ -64,20 +63,17 @@ def ollama(weights, tmp_path_factory):
     url = f"http://127.0.0.1:{port}"
     own = {"HOME": str(folder), "OLLAMA_MODELS": str(folder / "models"), "OLLAMA_HOST": url}
     env = os.environ | own | {"OLLAMA_NO_CLOUD": "1"}
-    # Copied, because Ollama refuses the links that the hub's cache is made of.
-    (folder / "Modelfile").write_text(f"FROM {shutil.copytree(weights, folder / 'weights')}\n")
+    (folder / "Modelfile").write_text(f"FROM {weights}\n")
     with serving([binary, "serve"], url, folder / "log", env):
-        subprocess.run([binary, "create", NAME, "--quantize", "q8_0"], cwd=folder, env=env, check=True)
+        subprocess.run([binary, "create", NAME], cwd=folder, env=env, check=True)
         yield {"url": url, "name": NAME}
     shutil.rmtree(folder)
 
 
 @pytest.fixture(scope="session")
-def llama_server(ollama, tmp_path_factory):
-    """Runs the GGUF file that Ollama converted."""
-    shown = httpx.post(f"{ollama['url']}/api/show", json={"model": NAME}, trust_env=False).json()
-    file, port = re.search(r"(?m)^FROM (.+)", shown["modelfile"])[1], free_port()
+def llama_server(weights, tmp_path_factory):
+    port = free_port()
     url = f"http://127.0.0.1:{port}"
-    command = [program("llama-server"), "--model", file, "--port", str(port), "--ctx-size", "4096"]
+    command = [program("llama-server"), "--model", weights, "--port", str(port), "--ctx-size", "4096"]
     with serving(command, f"{url}/health", tmp_path_factory.mktemp("llama") / "log"):
         yield {"url": url}
