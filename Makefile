@@ -33,7 +33,7 @@ $(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	@touch $@
 
 $(VENV)/.builtin: pyproject.toml | $(BIN)/pip
-	@echo "Installing nightlanes into $(VENV). To download: about 0.3 GB of packages, then 1.1 GB of models."
+	@echo "Installing nightlanes into $(VENV). To download: about 0.3 GB of packages, then 2.3 GB of models."
 	@echo "On Linux, PyTorch adds about 3 GB if pip finds only its CUDA build. To avoid that, set"
 	@echo "PIP_EXTRA_INDEX_URL to the index of CPU builds that PyTorch's install guide names."
 	$(INSTALL) '$(TORCH)' --editable '.[builtin]'
