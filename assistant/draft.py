@@ -17,10 +17,10 @@ from core.run import Run
 from core.vault import numbered
 from core.wording import one_line, shorten
 from facts.formats import READERS
+from facts.names import same_person
 from facts.readers import read_source
 from facts.readers.mail import headers_at
 from facts.source import UnreadableSource
-from facts.words import words
 from review import queue, queue_note
 from review.queue import Item
 from review.quotes import Quotable
@@ -112,12 +112,16 @@ def _recipients(config: Config, item: Item, source: dict[str, str]) -> tuple[lis
         by_me = any(_is_me(config, address) for address in authors)
         to = _addresses(source["To"]) if by_me else _addresses(source["Reply-To"]) or authors
         # The one who is to do it must see the reply; the rest of a long list need not.
-        cc = [each for each in _addresses(source["To"], source["Cc"]) if _same(item.owner, each.display_name)]
+        cc = [
+            each
+            for each in _addresses(source["To"], source["Cc"])
+            if same_person(item.owner, each.display_name)
+        ]
         named = {address.addr_spec.lower() for address in to}
         cc = [each for each in cc if each.addr_spec.lower() not in named and not _is_me(config, each)]
         return [address for address in to if not _is_me(config, address)], cc
     person = item.speaker if item.is_mine(config) else item.owner
-    known = {address: name for name, address in config.drafts.addresses.items() if _same(person, name)}
+    known = {address: name for name, address in config.drafts.addresses.items() if same_person(person, name)}
     # With two Danas, a guess could send the quote to the wrong one.
     found = _addresses(*known) if len(known) == 1 else []
     named_after = [
@@ -140,22 +144,17 @@ def _header_text(text: str) -> str:
     return one_line(text).replace("=?", "= ?")
 
 
-def _same(name: str | None, other: str) -> bool:
-    shorter, longer = sorted((set(words(name or "")), set(words(other))), key=len)
-    return bool(shorter) and shorter <= longer
-
-
 def _is_me(config: Config, address: Address) -> bool:
     own = {each.addr_spec.lower() for each in _addresses(*config.mail.to[:1])} if config.mail else set()
-    return address.addr_spec.lower() in own or any(_same(me, address.display_name) for me in config.me)
+    return address.addr_spec.lower() in own or any(same_person(me, address.display_name) for me in config.me)
 
 
 def _body(config: Config, item: Item, to: list[Address]) -> str:
     # Directories write "Reyes, Dana".
     reader = to[0].display_name if len(to) == 1 else "" if to or item.is_mine(config) else item.owner or ""
     greeting = " ".join(["Hi", *reader.rpartition(", ")[2].split()[:1]]) + ","
-    said_by = "I" if any(_same(me, item.speaker or "") for me in config.me) else item.speaker
-    said_by = "you" if _same(said_by, reader) else said_by
+    said_by = "I" if any(same_person(me, item.speaker or "") for me in config.me) else item.speaker
+    said_by = "you" if same_person(said_by, reader) else said_by
     day = f"{item.source_date.day} {item.source_date:%B}"
     opening = f"On {day}, {one_line(said_by)} said:" if said_by else f"From my notes of {day}:"
     quote = "\n".join(f"> {one_line(line)}" for line in item.quote.splitlines())

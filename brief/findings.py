@@ -2,7 +2,7 @@
 
 import datetime as dt
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from brief.sheet import Brief, Entry, Findings, ReportLine
@@ -12,7 +12,7 @@ from core.fact import Fact
 from core.report import Evidence, Finding, Report
 from core.wording import count, shorten
 from review import describe, queue, store
-from review.admission import RECENT
+from review.admission import is_history
 
 DUE_WITHIN = dt.timedelta(days=2)
 
@@ -28,7 +28,7 @@ def read_findings(db: sqlite3.Connection, config: Config, previous: Brief) -> tu
         for stored in reports
         if not stored.report.queued
         for finding in stored.report.with_verdict("KEEP")
-        if not (finding.tentative or _is_history(stored.report, finding))
+        if not (finding.tentative or is_history(db, config, stored.report, finding))
     ]
     horizon, told = clock.today() + DUE_WITHIN, set(previous.findings.told)
     due = {entry.id: entry for entry in listed if entry.due and entry.due <= horizon}
@@ -42,13 +42,6 @@ def read_findings(db: sqlite3.Connection, config: Config, previous: Brief) -> tu
     )
     owed = [stored.report for stored in store.owed(db, config)]
     return findings, _found_by_code(items, owed) + _unreviewed(owed)
-
-
-def _is_history(report: Report, finding: Finding) -> bool:
-    """A first run reads years of notes. As with the queue, what is old stays in its report."""
-    dates = [evidence.date for evidence in finding.evidence if evidence.date]
-    read_on = report.created.date() if report.created else clock.today()
-    return finding.origin == "model" and bool(dates) and read_on - max(dates) > RECENT
 
 
 def _queued(item: queue.Item) -> Entry:
@@ -88,6 +81,8 @@ def _report_line(report: Report, note: Path) -> ReportLine:
     text = describe.tally(report.findings).capitalize() + (
         ", but not all was read." if report.outage else "."
     )
+    for reason, number in Counter(each.not_queued for each in report.findings if each.not_queued).items():
+        text += f" {number:,} not queued: {reason}."
     if report.coverage:
         text += f" {describe.coverage(report.coverage).partition('. ')[0].rstrip('.')}."
     review = ""

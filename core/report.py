@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from core import clock
 from core.fact import Fact
 
 Verdict = Literal["PENDING", "DROP", "KEEP", "REJECT", "HELD"]
@@ -66,6 +67,8 @@ class Finding(Record):
     related: list[str] = []
     # The id of the queue item that stands for it, which may be an earlier wording's.
     item: str | None = None
+    # Why a firm, kept finding has no queue item.
+    not_queued: str | None = None
     # The identity marks of the model that made it, so that it is not asked to review itself.
     made_by: list[str] = []
 
@@ -131,6 +134,11 @@ class Report(Record):
         return next(
             (each for each in chain(likely, self.sources) if str(each.id) == str(evidence.source)), None
         )
+
+    def date_of(self, finding: Finding) -> dt.date:
+        """Return when it was said, or else when it was read."""
+        said = finding.evidence[0].date if finding.evidence else None
+        return said or (self.created or clock.now()).date()
 
     def with_verdict(self, *verdicts: Verdict) -> list[Finding]:
         return [finding for finding in self.findings if finding.verdict in verdicts]

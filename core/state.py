@@ -66,3 +66,14 @@ def transaction(db: sqlite3.Connection) -> Iterator[None]:
     db.execute("BEGIN IMMEDIATE")
     with db:
         yield
+
+
+@contextmanager
+def rekeying(db: sqlite3.Connection, name: str, version: int) -> Iterator[bool]:
+    """Yield whether other code made these stored keys. If so, the block must bring them up to date."""
+    with transaction(db):
+        row = db.execute("SELECT version FROM key_versions WHERE name = ?", (name,)).fetchone()
+        outdated = version != (row["version"] if row else 1)
+        yield outdated
+        if outdated:
+            db.execute("REPLACE INTO key_versions (name, version) VALUES (?, ?)", (name, version))

@@ -11,11 +11,13 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from core.secrets import mask
-from core.state import transaction
+from core.state import rekeying, transaction
 from facts.folders import File
 from facts.passages import in_pieces, word_count
 from facts.source import Line, Source, UnreadableSource
 
+# Raise it when splitting, stemming or a block's JSON changes. The index is then built again.
+KEY_VERSION = 1
 BLOCK_WORDS = 120
 # Sentences that a block repeats from each neighbour, so that every sentence has its surroundings.
 MARGIN = 3
@@ -49,6 +51,9 @@ class Index:
 
     def update(self, files: list[File], go_on: Callable[[], bool]) -> int:
         """Make the index hold these files alone, the newest first. Return how many there was no time for."""
+        with rekeying(self._db, "index", KEY_VERSION) as outdated:
+            if outdated:
+                self._db.execute("DELETE FROM index_files")
         rows = self._db.execute("SELECT path, size, mtime_ns FROM index_files")
         known = {File(os.fsdecode(path), size, mtime_ns) for path, size, mtime_ns in rows}
         with transaction(self._db):

@@ -12,6 +12,9 @@ from facts.folders import File
 from facts.source import Source
 
 UNREAD, SKIPPED, READ = 0, 1, 2
+# Raise it when a file's lines get other keys: by how it is split, or by their speakers or dates.
+# Files that have not changed then keep their depth under the new keys, and are not read again.
+KEY_VERSION = 1
 
 
 class Entry(NamedTuple):
@@ -40,13 +43,14 @@ class Ledger:
         )
         return {row[0]: Entry(*row) for row in rows}
 
+    def outdated(self) -> set[str]:
+        """Return the files whose lines are stored under keys of another version."""
+        query = "SELECT path FROM ledger_files WHERE lane = ? AND key_version != ?"
+        return {row[0] for row in self._db.execute(query, (self._lane, KEY_VERSION))}
+
     def save(self, entry: Entry) -> None:
-        self._db.execute(
-            """REPLACE INTO ledger_files (lane, path, size, mtime_ns, sha256, date,
-                   depth, words_left, problem)
-               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
-            (self._lane, *entry),
-        )
+        row = entry._asdict() | {"lane": self._lane, "key_version": KEY_VERSION}
+        self._db.execute(f"REPLACE INTO ledger_files ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
 
     def remove(self, paths: Iterable[str]) -> None:
         rows = [(self._lane, path) for path in paths]
@@ -74,6 +78,9 @@ class Ledger:
             "REPLACE INTO ledger_lines (key, depth, origin) VALUES (?, ?, ?)",
             [(key, depth, origin) for key in keys],
         )
+
+    def unmark(self, keys: Iterable[int]) -> None:
+        self._db.executemany("DELETE FROM ledger_lines WHERE key = ?", [(key,) for key in keys])
 
     def forget(self, sha256: str) -> None:
         """Have a file read again, wherever it turns up."""

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from core.state import rekeying
 from facts.ledger import Entry
 from facts.source import Source, UnreadableSource
 from facts.words import words
@@ -15,6 +16,8 @@ from lanes.job import finding_id
 from lanes.survey import open_source
 from review.quotes import Quotable, cut
 
+# Raise it when splitting or `words` changes, as the hashes that tell a copy come from them.
+KEY_VERSION = 1
 # Nobody writes so many words twice by chance.
 PASTED = 8
 # How many files are opened in search of one that was both moved and edited.
@@ -70,6 +73,7 @@ def _neighbour(source: Source, index: int) -> str | None:
 
 def remember(db: sqlite3.Connection, mention: Mention) -> None:
     """Store a mention, unless it is a copy of one: the same words in the same file, company or mouth."""
+    _update_keys(db)
     values = asdict(mention)
     copy = db.execute(
         """SELECT 1 FROM mentions WHERE words = :words AND (
@@ -79,6 +83,14 @@ def remember(db: sqlite3.Connection, mention: Mention) -> None:
     ).fetchone()
     if not copy:
         db.execute(f"INSERT INTO mentions ({', '.join(values)}) VALUES (:{', :'.join(values)})", values)
+
+
+def _update_keys(db: sqlite3.Connection) -> None:
+    """Hash the stored quotes anew. Their neighbours' words were not kept, so those hashes go."""
+    with rekeying(db, "mentions", KEY_VERSION) as outdated:
+        if outdated:
+            rows = [(finding_id(*words(mention.quote)), mention.id) for mention in recall(db)]
+            db.executemany("UPDATE mentions SET words = ?, before = NULL, after = NULL WHERE id = ?", rows)
 
 
 def has_unsorted(db: sqlite3.Connection) -> bool:

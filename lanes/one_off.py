@@ -61,6 +61,7 @@ def _is_about(report: Report, finding: Finding, paths: list[Path], *, fresh: boo
 
 def _shown(report: Report, finding: Finding) -> list[str]:
     remarks = [finding.due and f"due {finding.due}", finding.detail, finding.tentative and "tentative"]
+    remarks.append(finding.not_queued and f"not queued: {finding.not_queued}")
     lines = [
         "- " + one_line(finding.claim) + "".join(f" ({one_line(str(each))})" for each in remarks if each)
     ]

@@ -1,41 +1,61 @@
 """Finds out which of a lane's files hold unread text, without a model."""
 
 import time
+from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
 from core.state import transaction
 from core.wording import count
+from facts.first_look import FirstLook
 from facts.folders import File, list_files
-from facts.ledger import READ, Entry, Ledger
+from facts.ledger import READ, UNREAD, Entry, Ledger
 from facts.passages import in_pieces, word_count
 from facts.source import Source, UnreadableSource
 from lanes.job import Job
 
 DAY = 86400
 FILES_A_TRANSACTION = 200
+# So many lines in common make a file a copy of another.
+COPIED_LINES = 8
 
 
 def survey(job: Job, ledger: Ledger) -> list[Entry]:
     """Return an up-to-date entry for each readable file, the most recent first."""
     run = job.run
-    listing = list_files(job.paths, skip=[run.config.home, run.config.state])
+    skip = [run.config.home, run.config.state]
+    listing = list_files(job.paths, skip=skip)
     for failure in listing.failures:
         job.failure(failure)
-    known = ledger.files()
+    known, outdated = ledger.files(), ledger.outdated()
+    first_look = _first_look(job, [file.path for file in listing.files if file.path not in known], skip)
+    contents = {entry.sha256 for entry in known.values()}
+    any_gone = not run.step.one_off and bool(known.keys() - {file.path for file in listing.files})
     changed = [
-        file for file in listing.files if file.path not in known or not known[file.path].describes(file)
+        file
+        for file in listing.files
+        if file.path not in known or file.path in outdated or not known[file.path].describes(file)
     ]
+
+    def depths_of(file: File, source: Source) -> list[int]:
+        keys, before = ledger.keys(source), known.get(file.path)
+        if before and file.path in outdated and before.sha256 == source.sha256:
+            _carry_over(ledger, source, keys, before.depth)
+        elif not (before or source.dated or source.sha256 in contents):
+            _set_apart(ledger, source, keys, may_be_renamed=any_gone)
+        return ledger.depths(keys)
+
     changed.sort(key=lambda file: -file.mtime_ns)
     named = len(job.report.facts)
     for start in range(0, len(changed), FILES_A_TRANSACTION):
         if run.seconds_left() < run.step.budget / 2:
             job.outage(f"{count(len(changed) - start, 'file')} not opened yet: the time budget ran out")
             break
-        entries = [_examine(job, ledger, file) for file in changed[start : start + FILES_A_TRANSACTION]]
+        entries = [_examine(job, file, depths_of) for file in changed[start : start + FILES_A_TRANSACTION]]
         with job.storing() if len(job.report.facts) > named else transaction(run.db):
             for entry in entries:
                 ledger.save(entry)
+                first_look.opened(entry, known.get(entry.path), seen_elsewhere=entry.sha256 in contents)
         known |= {entry.path: entry for entry in entries}
     present = [known[file.path] for file in listing.files if file.path in known]
     if not (run.step.one_off or listing.failures):
@@ -65,7 +85,37 @@ def entry_for(file: File | Entry, source: Source, depths: list[int]) -> Entry:
     return Entry(file.path, file.size, file.mtime_ns, source.sha256, str(date), depth, left * (depth != READ))
 
 
-def _examine(job: Job, ledger: Ledger, file: File) -> Entry:
+def _first_look(job: Job, unknown: list[str], skip: list[Path]) -> FirstLook:
+    """Paths on the command line are a first look too, unless they are in a source that has had one."""
+    run = job.run
+    settings = run.config.lanes.get(job.lane.name)
+    sources = settings.sources if settings else []
+    first_look = FirstLook(run.db, job.lane.name, job.lane.edition)
+    if run.step.one_off or first_look.are_new(sources):
+        first_look.begin(sources, unknown, skip)
+        if not run.step.one_off:
+            first_look.finish(sources, skip)
+    return first_look
+
+
+def _carry_over(ledger: Ledger, source: Source, keys: list[int], depth: int) -> None:
+    """Give lines whose keys have changed the depth that their whole file had reached."""
+    ledger.mark(
+        source, [key for key, own in zip(keys, ledger.depths(keys), strict=True) if own < depth], depth
+    )
+
+
+def _set_apart(ledger: Ledger, source: Source, keys: list[int], *, may_be_renamed: bool) -> None:
+    """With no date in their keys, a new file's lines would pass for the same words in any other file."""
+    days = [line.date for line in source.lines]
+    depths = ledger.depths(keys)
+    shared = [key for key, day, depth in zip(keys, days, depths, strict=True) if depth > UNREAD and not day]
+    is_same_text = 2 * len(shared) >= len(keys) and (may_be_renamed or len(shared) >= COPIED_LINES)
+    if not is_same_text:
+        ledger.unmark(shared)
+
+
+def _examine(job: Job, file: File, depths_of: Callable[[File, Source], list[int]]) -> Entry:
     try:
         source = open_source(file.path)
     except UnreadableSource as error:
@@ -75,7 +125,7 @@ def _examine(job: Job, ledger: Ledger, file: File) -> Entry:
         return Entry(file.path, size, file.mtime_ns, "", "", READ, 0, str(error))
     for warning in source.warnings:
         job.fact(source.path.name, "INFO", warning)
-    depths = [READ] * len(source.lines) if source.generated else ledger.depths(ledger.keys(source))
+    depths = [READ] * len(source.lines) if source.generated else depths_of(file, source)
     return entry_for(file, source, depths)
 
 

@@ -10,6 +10,7 @@ from typing import Literal
 from core import clock
 from core.config import Config
 from core.errors import UsageError
+from facts.names import same_person
 
 State = Literal["open", "waiting", "done", "dismissed"]
 
@@ -37,9 +38,7 @@ class Item:
     report: Path
 
     def is_mine(self, config: Config) -> bool:
-        owner = set((self.owner or "").casefold().split())
-        names = [set(name.casefold().split()) for name in config.me]
-        return bool(owner) and any(name and (name <= owner or owner <= name) for name in names)
+        return any(same_person(name, self.owner) for name in config.me)
 
 
 def items(db: sqlite3.Connection, config: Config, *states: State) -> list[Item]:

@@ -1,50 +1,92 @@
-"""Tells a reworded task from another task."""
+"""Finds the queue item that a finding repeats: by the lines it cites, or by its words. If unsure, none."""
 
-import re
+import datetime as dt
+import sqlite3
+from collections.abc import Sequence
 
-from facts.words import content_words, stem
+from core.report import Finding, Report
+from core.state import rekeying
+from facts.dates import deadline
+from facts.names import same_people
+from review.approval import flag_of
+from review.quotes import fold
+from review.rereading import pair_with_items
 
-# Verbs that people swap when they say the same thing again.
-_SAME_VERBS = [
-    "send email mail share forward circulate get give pass submit deliver",
-    "book reserve schedule arrange organise organize",
-    "check review look verify read examine",
-    "write draft prepare create make produce",
-    "fix repair resolve correct",
-    "call ring phone contact",
-    "finish complete finalise finalize",
-    "update revise refresh",
-]
-_FILLING = "agreed asked promised committed plans task action item due next copy"
+# Raise it when `wording` changes.
+KEY_VERSION = 1
+# A task that is given again this long after it was ticked off is a new one.
+GIVEN_AGAIN = dt.timedelta(days=3)
+# With no deadline to tie them together, promises further apart than this are two.
+SAME_PROMISE = dt.timedelta(days=30)
+LONGEST_DEADLINE = 5
 
-
-def task_words(claim: str, owner: str | None) -> set[str]:
-    from core import clock
-    from facts.dates import find_dates
-
-    # The due date is compared on its own.
-    for mention in reversed(find_dates(claim, clock.today())):
-        claim = claim[: mention.start] + claim[mention.end :]
-    usual = {stem(verb): verbs for verbs in _SAME_VERBS for verb in verbs.split()}
-    return {
-        usual.get(word, word) for word in content_words(claim) - content_words(f"{owner or ''} {_FILLING}")
-    }
+_PUNCTUATION = set(".,;:!?\"'")
 
 
-def same_task(first: set[str], second: set[str], *, same_quote: bool = False) -> bool:
-    shared = len(first & second)
-    if same_quote:
-        return shared * 2 >= min(len(first), len(second)) + 1
-    # Each having a word of its own means another recipient, object or number.
-    if first - second and second - first:
-        return False
-    extra = first ^ second
-    return not extra or (
-        shared >= max(2, 2 * len(extra)) and not any(re.search(r"\d|^not$", w) for w in extra)
-    )
+class Repeats:
+    def __init__(self, db: sqlite3.Connection, report: Report, note: str, waiting: Sequence[Finding]) -> None:
+        self._db = db
+        self._report = report
+        _fill_in_wordings(db)
+        self._reread = pair_with_items(db, report, note, waiting)
+
+    def item_for(self, finding: Finding) -> str | None:
+        sources = [self._report.source(evidence) for evidence in finding.evidence]
+        # The same words about another line of code are another finding.
+        if not sources or any(source and source.repository for source in sources):
+            return None
+        return self._reread.get(finding.id) or self._said_before(finding)
+
+    def _said_before(self, finding: Finding) -> str | None:
+        date = self._report.date_of(finding)
+        first, last = (dt.date.min, dt.date.max) if finding.due else _around(date)
+        rows = self._db.execute(
+            """SELECT id, owner, state, closed, flag FROM queue
+               WHERE wording = ? AND due IS ? AND source_date BETWEEN ? AND ?""",
+            (
+                wording(finding.claim, finding.owner, finding.due, date),
+                finding.due and str(finding.due),
+                str(first),
+                str(last),
+            ),
+        )
+        for row in rows:
+            if row["state"] == "done" and date - dt.date.fromisoformat(row["closed"]) > GIVEN_AGAIN:
+                continue
+            # An approval is for that task exactly, so a riskier twin must wait for its own.
+            if same_people(row["owner"], finding.owner) and row["flag"] == flag_of(finding):
+                return str(row["id"])
+        return None
 
 
-def same_owner(first: str | None, second: str | None) -> bool:
-    """Whether two names can be one person's, as Dana and Dana Reyes can."""
-    one, other = (set((name or "").casefold().split()) for name in (first, second))
-    return one == other or (bool(one and other) and (one <= other or other <= one))
+def wording(claim: str, owner: str | None, due: dt.date | None, said_on: dt.date) -> str:
+    """Return a claim's words in order, less its owner and deadline, which are compared on their own."""
+    for link in (": ", " will "):
+        who, found, task = claim.partition(link)
+        if found and same_people(who, owner) and _only_names(who, owner):
+            claim = task
+            break
+    said = claim.rstrip(". ").split()
+    if due:
+        starts = range(max(len(said) - LONGEST_DEADLINE, 1), len(said))
+        said = next((said[:at] for at in starts if deadline(" ".join(said[at:]), said_on) == due), said)
+    return " ".join(word for word in fold(" ".join(said).casefold()).split() if word not in _PUNCTUATION)
+
+
+def _only_names(who: str, owner: str | None) -> bool:
+    """For the owner Dana, "Dana Reyes" is a name and "Dana asks if Omar" is not."""
+    return all(word in (owner or "") or word[0].isupper() for word in who.split())
+
+
+def _around(date: dt.date) -> tuple[dt.date, dt.date]:
+    return date - min(SAME_PROMISE, date - dt.date.min), date + min(SAME_PROMISE, dt.date.max - date)
+
+
+def _fill_in_wordings(db: sqlite3.Connection) -> None:
+    with rekeying(db, "queue wordings", KEY_VERSION) as outdated:
+        if outdated:
+            db.execute("UPDATE queue SET wording = NULL")
+        rows = db.execute("SELECT id, claim, owner, due, source_date FROM queue WHERE wording IS NULL")
+        for item, claim, owner, due, date in rows.fetchall():
+            words = wording(claim, owner, due and dt.date.fromisoformat(due), dt.date.fromisoformat(date))
+            db.execute("UPDATE queue SET wording = ? WHERE id = ?", (words, item))

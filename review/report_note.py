@@ -77,6 +77,7 @@ def _finding_lines(report: Report, finding: Finding, config: Config) -> Iterator
         finding.detail and inline(finding.detail),
         finding.tentative and finding.group and "tentative",
         finding.item and f"queue item `{finding.item}`",
+        finding.not_queued and f"not queued: {inline(finding.not_queued)}",
     ]
     yield " · ".join([f"- **{inline(finding.claim)}**", *(str(note) for note in notes if note)])
     for evidence in finding.evidence:

@@ -13,6 +13,7 @@ from core.config.ingest import BookmarksConfig, IngestConfig
 from core.config.lanes import LaneConfig, lane_problems
 from core.config.models import ModelConfig, ReviewConfig, Role, Roles, builtin_pair
 from core.config.probes import ProbeConfig
+from core.config.queue import QueueConfig
 from core.config.tending import AutocommitConfig, GardenConfig
 
 TIMED_STEPS = ["bench", "garden", "filter", "review", "bookmarks", "ingest", "doctor", "autocommit", "brief"]
@@ -32,6 +33,7 @@ class Config(Section):
     models: dict[str, ModelConfig] = Field(default_factory=builtin_pair)
     roles: Roles = Field(default_factory=Roles)
     review: ReviewConfig = Field(default_factory=ReviewConfig)
+    queue: QueueConfig = Field(default_factory=QueueConfig)
     lanes: dict[str, LaneConfig] = {}
     steps: dict[str, Timing] = {}
     ingest: IngestConfig | None = None

@@ -6,20 +6,22 @@ import pytest
 
 from core import state
 
+LATEST = 2
+
 
 def test_state_is_private_and_versioned(home):
-    assert home.query("PRAGMA user_version") == [{"user_version": 1}]
+    assert home.query("PRAGMA user_version") == [{"user_version": LATEST}]
     assert home.state.stat().st_mode & 0o077 == (home.state / "state.db").stat().st_mode & 0o077 == 0
 
 
 def test_a_later_schema_is_applied_whole_or_not_at_all(home, monkeypatch):
     home.query("INSERT INTO runs (step, started) VALUES ('garden', 1)")
     monkeypatch.setattr(state, "SCHEMA", shutil.copytree(state.SCHEMA, home.root / "schema"))
-    home.write("schema/2/more.sql", "CREATE TABLE more (x); NONSENSE;")
+    home.write(f"schema/{LATEST + 1}/more.sql", "CREATE TABLE more (x); NONSENSE;")
     with pytest.raises(sqlite3.Error):
         state.open_state(home.state)
-    home.write("schema/2/more.sql", "CREATE TABLE more (x);")
-    assert home.query("PRAGMA user_version") == [{"user_version": 2}]
+    home.write(f"schema/{LATEST + 1}/more.sql", "CREATE TABLE more (x);")
+    assert home.query("PRAGMA user_version") == [{"user_version": LATEST + 1}]
     assert home.query("SELECT step FROM runs") == [{"step": "garden"}]
 
 

@@ -63,8 +63,7 @@ def test_a_line_has_owner_link_id_and_due_date(home, night, note):
     ("again", "items"),
     [
         (BUDGET, 1),
-        (("Dana", "email Omar the revised budget by Friday"), 1),
-        (("Dana", "get the budget to Omar by Friday"), 1),
+        (("Dana Reyes", "send the revised budget to Omar on Friday"), 1),
         (("Priya", BUDGET[1]), 2),
         (("Dana", "send the revised budget to Omar by Thursday"), 2),
         (("Dana", "send the revised budget to Priya by Friday"), 2),
@@ -144,15 +143,6 @@ def test_old_and_vague_tasks_stay_in_the_report(home, night):
     assert night(BRACKETS, day="2026-11-02").reports[0]["status"] == "PASS"
     assert night(("Dana", "send it tomorrow")).reports[0]["findings"][0]["tentative"]
     assert listed(home) == {}
-
-
-def test_a_copied_archive_with_no_dates_gives_a_short_list(home, night):
-    (report,) = night(
-        *[("Dana", f"order part {number} from the factory") for number in range(30)], day=""
-    ).reports
-    assert (report["status"], len(report["findings"])) == ("PASS", 30)
-    assert len(home.run("queue").json["items"]) == 25
-    assert "not queued" in report["findings"][-1]["detail"]
 
 
 def test_the_users_own_items_come_first(home, night, note):

@@ -11,6 +11,7 @@ from core.run import Run
 from core.wording import count, shorten
 from vault_ingest.ingest.digest import Digest
 from vault_ingest.ingest.shelf import Shelf
+from vault_ingest.ingest.topic_keys import update_topic_keys
 from vault_ingest.rendering import unlinked, web_link
 
 FEWEST_SOURCES = 2
@@ -24,6 +25,7 @@ class Filed(NamedTuple):
 
 
 def write_library(run: Run, shelf: Shelf) -> None:
+    update_topic_keys(run.db)
     sources = []
     for row in run.db.execute("SELECT id, digest FROM ingest_sources WHERE digest NOT NULL AND NOT is_link"):
         if note := shelf.find(f"source {row['id']}"):
