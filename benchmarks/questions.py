@@ -105,7 +105,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.questions", description=__doc__)
     parser.add_argument("only", nargs="?", choices=["answers", "retrieval"])
     parser.add_argument("--data", type=Path, default=DATA, metavar="DIR", help="the folder of public data")
-    parser.add_argument("--tuning", action="store_true", help="leave the 40 held-out questions unseen")
+    parser.add_argument(
+        "--tuning", action="store_true", help="ask the tuning questions and not the test ones"
+    )
     options = parser.parse_args()
     rows = []
     with tempfile.TemporaryDirectory() as scratch:

@@ -2,7 +2,7 @@
 # (Carletta et al. 2005, CC BY 4.0). `at` gives the end of a file's name and the lines that answer;
 # `says` is a pattern that a right answer matches. A question with neither has no answer in its home.
 
-# Written before the code, and never tuned on.
+# Seen during development, so a score on them is a tuning figure.
 test:
   ES2008:
     - {ask: "What price are we going to charge for the remote?", at: {a.txt: [163], b.txt: [516, 524]}, says: "twenty.five|25"}

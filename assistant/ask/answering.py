@@ -59,7 +59,7 @@ def _ask(run: Run, prompt: Prompt) -> tuple[Model, Answer]:
 
 
 def _cited(said: Said, lettered: dict[str, Offer]) -> list[Offer]:
-    letters = dict.fromkeys(letter.strip("[] ").upper() for letter in said.passages)
+    letters = dict.fromkeys(letter.strip("[] ").upper() for letter in [said.passage, said.also or ""])
     return [lettered[letter] for letter in letters if letter in lettered]
 
 

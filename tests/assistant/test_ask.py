@@ -6,6 +6,7 @@ import time
 import pytest
 
 from cli import steps
+from review import queue
 from tests.support.home import git
 from tests.support.models import honest_reviewer, use_pair
 from tests.support.server import last_message
@@ -19,7 +20,7 @@ Priya: One open question is whether we sell a rear light in June.
 BUDGET = "When is the budget due?"
 BY_FRIDAY = "Dana will send the budget by Friday."
 OWED = "Dana will send the revised budget to Omar"
-SILENT = {"sentences": [{"text": "The passages do not say.", "passages": ["A"]}], "answered": False}
+SILENT = {"sentences": [{"text": "The passages do not say.", "passage": "A"}], "answered": False}
 
 
 def answering(sentences):
@@ -27,10 +28,10 @@ def answering(sentences):
 
     def worker(body):
         shown = re.findall(r"(?ms)^\[([A-Z])\] (.*?)\n\n", last_message(body))
-        said = [
-            {"text": text, "passages": [letter for letter, passage in shown if re.search(words, passage)]}
-            for text, words in sentences.items()
-        ]
+        said = []
+        for text, words in sentences.items():
+            first, *also = [letter for letter, passage in shown if re.search(words, passage)] or ["Z"]
+            said.append({"passage": first, "text": text, "also": next(iter(also), None)})
         return {"sentences": said, "answered": True}
 
     return worker
@@ -202,6 +203,14 @@ def test_a_queue_item_answers_in_its_own_words(home, server, queued, pair, quest
     (sentence,) = home.run("ask", question).json["sentences"]
     assert sentence["text"].startswith(OWED)
     assert (sentence["quote"]["kind"], sentence["claim"], server.asked("judge")) == ("queue", None, [])
+
+
+def test_a_list_from_a_longer_queue_is_said_to_be_partial(home, queued, pair, monkeypatch):
+    pair(answering({"Dana owes it.": "Open task"}))
+    assert "nightlanes queue" not in home.cli("ask", "what does Dana owe?").out
+    items = queue.items
+    monkeypatch.setattr(queue, "items", lambda *given: items(*given) * 6)
+    assert "The queue has 6 unfinished items" in home.cli("ask", "what does Dana owe?").out
 
 
 def test_with_no_model_up_the_queue_item_is_listed_first(home, queued):
