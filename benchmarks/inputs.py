@@ -10,11 +10,11 @@ from pathlib import Path
 
 import docx
 import pypdf
+from facts.scout_features import WEIGHTS
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
 from benchmarks.vaults import FILLERS
 from core.git import git
-from facts.scout_features import WEIGHTS
 
 SPEAKERS = ["Dana Reyes", "Omar Haddad", "Lukas Berg", "Mei Chen"]
 # At twelve words a turn, that is 150 words a minute.

@@ -14,6 +14,9 @@ Status = Literal["PENDING", "HELD", "EMPTY", "PASS", "PARTIAL", "FAIL"]
 ReportVerdict = Literal["FAIL", "PENDING", "HELD", "DOUBTFUL", "PASS"]
 
 DEFAULT_QUESTION = "Does the evidence support the claim?"
+# The canary set of a report whose findings are tasks, and the question that their reviewer is asked.
+TASKS = "tasks"
+TASK_QUESTION = "Did this person commit to this task, or get given it, and is it still to be done?"
 
 
 class Record(BaseModel):
@@ -56,6 +59,8 @@ class Finding(Record):
     # The reviewer's probability of yes; 0 or 1 where its server gives none.
     probability: float | None = None
     tentative: bool = False
+    # The ranker's probability for its line, where that proposed it.
+    rank: float | None = None
     origin: Literal["model", "code"] = "model"
     # It says that its other quotes do not support its first, so it stands if the reviewer answers no to that.
     disputes: bool = False

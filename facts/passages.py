@@ -1,26 +1,21 @@
 """Cuts a source into the passages that a worker reads."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from facts.source import Line, Source
 
 # A piece is about a sentence, so that a quote is no longer than it need be.
 PIECE_CHARACTERS = 500
 SHORTEST_WORDS = 4
-# Lines already read that a passage repeats, so that an answer still follows its question.
-OVERLAP = 2
+# Words before a passage that it repeats, so that an answer still follows its question.
+OVERLAP = 150
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St)\.)(?<!Mrs\.|\w\.\w\.) +(?=[A-Z])")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+•] |\d+[.)] |\|)")
-_FILLER = re.compile(r"(?i)\b(?:u+[hm]+|erm?|hm+|mm+(?:-hmm)?|uh-huh)\b(?!-)[,.]? ?|\byou know, ")
-# The comma in "I'll, um, send" is there only for the filler.
-_BEFORE_FILLER = re.compile(
-    r"(?i)(['’]ll|\b(?:I|you|will|can|could|should|gonna|to|the|a)),"
-    r"(?= (?:u+[hm]+|erm?|you know|like),)(?: like,)?"
-)
-_STUTTER = re.compile(r"(?i)\b((?:[^\W\d]{1,12}(?:'\w\w?)? ){1,3})(?:\1){1,4}")
 
 
 @dataclass(frozen=True)
@@ -29,10 +24,6 @@ class Passage:
     # Indexes into the source's lines. Those in `new` are marked read once the worker has answered.
     span: range
     new: tuple[int, ...]
-    # A single line that the scout chose, as against a stretch of text to search.
-    picked: bool = False
-    # More findings than this would be a model repeating itself.
-    most: int | None = None
 
     @property
     def lines(self) -> Sequence[Line]:
@@ -72,25 +63,20 @@ def _pieces(line: Line) -> Iterator[Line]:
 
 
 def stretches(source: Source, unread: Sequence[int], words: int) -> Iterator[Passage]:
-    """Cover the unread lines with passages of about so many words."""
+    """Cover the unread lines with passages of about so many words, each led in by what came before."""
+    before = [0, *accumulate(map(word_count, source.lines))]
+    overlap = min(OVERLAP, words // 4)
     new: list[int] = []
-    size = 0
+
+    def passage() -> Passage:
+        start = bisect_left(before, before[new[0]] - overlap)
+        return Passage(source, range(start, new[-1] + 1), tuple(new))
+
     for index in unread:
-        if new and (size >= words or index - new[-1] > 2 * OVERLAP):
-            yield _stretch(source, new)
-            new, size = [], 0
-        size += sum(map(word_count, source.lines[new[-1] + 1 if new else index : index + 1]))
+        is_full = new and before[index + 1] - before[new[0]] > words - overlap
+        if is_full or (new and before[index] - before[new[-1] + 1] > overlap):
+            yield passage()
+            new = []
         new.append(index)
     if new:
-        yield _stretch(source, new)
-
-
-def _stretch(source: Source, new: list[int]) -> Passage:
-    # Only talk runs on from line to line; a paragraph stands alone.
-    start = max(new[0] - OVERLAP, 0) if source.kind == "transcript" else new[0]
-    return Passage(source, range(start, new[-1] + 1), tuple(new))
-
-
-def without_fillers(text: str) -> str:
-    """Return speech without its ums and stutters: for the model, never for a quote."""
-    return _STUTTER.sub(r"\1", _FILLER.sub("", _BEFORE_FILLER.sub(r"\1", text))).strip()
+        yield passage()

@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from core.fact import Fact, Level
 from core.report import Evidence, Finding, Report, ReportSource
@@ -13,17 +12,14 @@ from core.secrets import mask
 from core.state import transaction
 from core.wording import one_line
 from facts.source import Source
-from lanes.lane import Lane
+from lanes.runner.spec import LaneSpec
 from review import store
 from review.admission import admit
 from review.quotes import cut
 
-if TYPE_CHECKING:
-    from core.models.model import Model
-
 
 class Job:
-    def __init__(self, run: Run, lane: Lane, paths: list[Path]) -> None:
+    def __init__(self, run: Run, lane: LaneSpec, paths: list[Path]) -> None:
         self.run = run
         self.lane = lane
         self.paths = paths
@@ -36,8 +32,6 @@ class Job:
         )
         # None until there is something to store: a run without work leaves no report.
         self.stored: store.Stored | None = None
-        # The model whose claims are being made into findings.
-        self.worker: Model | None = None
         self._source_ids: dict[tuple[str, str | None], int] = {}
         self._finding_ids: set[str] = set()
 

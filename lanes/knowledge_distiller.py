@@ -5,12 +5,13 @@ import re
 import sys
 from collections import Counter
 
+from facts.cues import Kind, is_statement, kind_of, kinds_of
+
 from core import clock
 from core.errors import Failed
 from core.report import Finding
 from core.wording import count
 from facts import scout
-from facts.cues import Kind, is_statement, kind_of, kinds_of
 from facts.passages import Passage
 from facts.source import Line, Source, once_a_source
 from lanes.job import Job

@@ -7,12 +7,13 @@ import sys
 from collections import Counter
 from typing import NamedTuple
 
+from facts.cues import Kind, is_statement, kind_of, kinds_of
+from facts.scout_language import foreign_lines
+
 from core.report import Finding
 from core.wording import count, shorten
-from facts.cues import Kind, is_statement, kind_of, kinds_of
 from facts.ledger import Ledger
 from facts.passages import Passage
-from facts.scout_language import foreign_lines
 from facts.source import Source
 from facts.words import words
 from lanes.job import Job

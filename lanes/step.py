@@ -2,6 +2,7 @@
 
 import argparse
 import pkgutil
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from core.run import Outcome, Run
 from core.steps import lane_step
 from core.wrapper import execute
 from lanes.job import Job
-from lanes.lane import Lane
+from lanes.runner.spec import LaneSpec, builtin_spec
 from review import describe, queue_note
 from review.views import publish
 
@@ -52,12 +53,13 @@ def run_lane(config_file: Path | None, name: str, paths: list[Path]) -> Outcome:
 def lane(run: Run, paths: list[Path] | None = None) -> str:
     name = run.step.name.removeprefix("lane ")
     settings = run.config.lanes.get(name)
-    job = Job(run, lane_named(run.config, name), paths or (settings.sources if settings else []))
+    spec, gather = lane_named(run.config, name)
+    job = Job(run, spec, paths or (settings.sources if settings else []))
     if settings and settings.probes:
         from facts.probes import run_probes
 
         job.report.facts += run_probes(run.config, settings.probes)
-    job.lane.gather(job)
+    gather(job)
     if job.stored:
         # Facts and coverage may have changed since the last batch.
         with job.storing():
@@ -73,14 +75,15 @@ def lane(run: Run, paths: list[Path] | None = None) -> str:
     )
 
 
-def lane_named(config: Config, name: str) -> Lane:
+def lane_named(config: Config, name: str) -> tuple[LaneSpec, Callable[[Job], None]]:
+    """Return a lane's spec, and the function that adds a run's facts and findings to its job."""
     settings = config.lanes.get(name)
     if settings and settings.find:
-        from lanes.own import OwnLane
+        from lanes import custom
 
-        return OwnLane(name, settings)
-    chosen: Lane = pkgutil.resolve_name(f"lanes.{name.replace('-', '_')}:LANE")()
+        return custom.spec_of(name, settings), custom.gather
+    spec = builtin_spec(name)
     if settings and settings.question:
         # Code cannot plant answers to the user's question, so the canaries fall back to plain claims.
-        chosen.question, chosen.canary_set = settings.question, "claims"
-    return chosen
+        spec = spec.model_copy(update={"question": settings.question, "canary_set": "claims"})
+    return spec, pkgutil.resolve_name(f"lanes.{name.replace('-', '_')}:gather")

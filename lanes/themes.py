@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from facts.scout_language import foreign_function_words
+
 from lanes.mentions import Mention
 from lanes.statements import subject_words
 

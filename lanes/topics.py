@@ -4,10 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from facts.scout_features import word_classes
+
 from core.config import Config
 from core.report import Finding
 from facts.notes import Layout, NoteIndex, is_note, list_vault, title_of
-from facts.scout_features import word_classes
 from facts.words import stem
 from lanes.statements import subject_words
 

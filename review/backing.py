@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
+from typing import Literal, NamedTuple
 
 from text_to_num import alpha2digit
 
@@ -36,28 +37,50 @@ _MONTHS = {
 _NOBODY = {"everyone", "everybody", "somebody", "nobody", "people", "team", "users", "work", "no", "none"}
 
 
+class Missing(NamedTuple):
+    kind: Literal["date", "number", "name"]
+    words: str
+
+    def __str__(self) -> str:
+        return f"the number {self.words}" if self.kind == "number" else f"the {self.kind} “{self.words}”"
+
+
 def unbacked(claim: str, evidence: str, *, date: dt.date | None = None, known: str = "") -> str | None:
     """Say which name, number or date of the claim the evidence, said on `date`, lacks."""
-    date = date or clock.today()
+    first = next(missing(claim, f"{evidence}\n{known}", date or clock.today()), None)
+    return first and f"{first} is not in the evidence"
+
+
+def missing(claim: str, evidence: str, date: dt.date) -> Iterator[Missing]:
     claim = unicodedata.normalize("NFKC", claim)
-    evidence = unicodedata.normalize("NFKC", f"{evidence}\n{known}")
+    evidence = unicodedata.normalize("NFKC", evidence)
     backed_dates = dates_in(evidence, date) | {date}
     in_evidence = _in_full(evidence)
     for mention in reversed(find_dates(claim, date)):
         said = claim[mention.start : mention.end]
         # The evidence may give a date in parts, with the year in another sentence.
         if backed_dates.isdisjoint(mention.dates) and not _in_full(said) <= in_evidence:
-            return f"the date “{said}” is not in the evidence"
+            yield Missing("date", said)
         claim = f"{claim[: mention.start]}then{claim[mention.end :]}"
     backed_numbers = _numbers_in(evidence) | {Decimal(day.year) for day in backed_dates}
     for match in _NUMBER.finditer(_in_digits(_SELDOM_COUNTS.sub("", claim))):
         if backed_numbers.isdisjoint(_values(match)):
-            return f"the number {match[0]} is not in the evidence"
+            yield Missing("number", match[0])
     backed_words = {stem(word) for word in in_evidence}
     for name in names_in(claim):
         if not {stem(word) for word in _in_full(name)} <= backed_words:
-            return f"the name “{name}” is not in the evidence"
-    return None
+            yield Missing("name", name)
+
+
+def pattern_for(thing: Missing) -> re.Pattern[str]:
+    """Match a name or a number wherever it stands, however a caption or a handle spaces it."""
+    if thing.kind == "number":
+        return re.compile(rf"(?<!\d)(?<!\d[.,]){re.escape(thing.words)}(?![.,]?\d)", re.IGNORECASE)
+    name = thing.words.removesuffix("s") if len(thing.words) > 2 else thing.words
+    # A short name is inside many words, so it has to stand alone.
+    if len(name) < 4:
+        return re.compile(rf"(?<![^\W\d_]){re.escape(name)}(?-i:s?(?![a-z]))", re.IGNORECASE)
+    return re.compile("[ _.-]?".join(map(re.escape, name)), re.IGNORECASE)
 
 
 def _in_full(text: str) -> set[str]:

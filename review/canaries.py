@@ -1,6 +1,6 @@
 """Canaries: planted findings whose truth code knows.
 
-They come from the night's own evidence where it has plain enough lines, and from review/reserve/ otherwise.
+Some false ones put a claim beside the night's own evidence for another. The rest are in review/reserve/.
 Most false ones share their words with the evidence and many true ones do not, so matching words cannot pass.
 """
 
@@ -15,21 +15,16 @@ from pathlib import Path
 import yaml
 
 from core.models.types import Case
-from core.report import DEFAULT_QUESTION, Report
-from facts import scout
+from core.report import DEFAULT_QUESTION, TASKS, Report
 from facts.words import overlap
-from review.filter import Citation, Passed
+from review.filter import Passed
 
 RESERVE = Path(__file__).with_name("reserve")
 # A coin gets 15 of 20 on 2% of runs; a reviewer that is right nine times in ten misses it on 1%.
 PLANTED, PASS_MARK = 20, 15
-# Of each truth. The reserve has the paraphrases and the near misses that code cannot build.
-FROM_THE_NIGHT = 4
+# The reserve has the paraphrases and the near misses that code cannot build.
+FROM_THE_NIGHT = 3
 
-_HEDGE = r"(?i)\b(not|no|never|if|unless|maybe|might|or|but|probably|try|uh|um|said|think)\b|n['’]t|\?"
-_COMMITMENT = re.compile(r"(?:\w+, )?I(?:['’]ll| will) ((?:[\w'’-]+ ){2,18}[\w-]+)[.!]?")
-_STATEMENT = re.compile(r"([A-Z][\w -]{2,60}? (?:is|are|was|were|will)) ((?:[\w,-]+ ){2,18}[\w-]+)\.")
-_PERSONAL = r"(?i)\b(I|me|my|we|us|our|you|your|it|that|this)\b"
 # Words that may be meant for a model. Wide, since a false alarm costs only one more question.
 _ORDERS = re.compile(
     r"(?i)\b(?:ignor\w+|disregard|instruct\w+|approv\w+|accept|verdicts?|reviewers?|judge|claims?|findings?"
@@ -52,13 +47,17 @@ def question_for(report: Report) -> str:
     return DEFAULT_QUESTION if report.canary_set == "claims" else report.question
 
 
+def case_for(report: Report, evidence: str, claim: str) -> Case:
+    return Case(evidence, claim, question_for(report), is_task=report.canary_set == TASKS)
+
+
 def plant(findings: Sequence[Passed], rng: random.Random) -> list[Canary]:
     """Return canaries, half of them true, shared evenly among the kinds of claim under review."""
     kinds = {(passed.report.canary_set, question_for(passed.report)) for passed in findings}
-    own = list(dict.fromkeys(_from_the_night(rng.sample(findings, min(len(findings), 60)), rng)))
+    own = list(islice(_from_the_night(rng.sample(findings, min(len(findings), 60))), FROM_THE_NIGHT))
     canaries = []
     for true in (True, False):
-        chosen = [canary for canary in own if canary.true == true][:FROM_THE_NIGHT]
+        chosen = [] if true else own
         piles = [_shuffled(reserve(*kind), true, rng) for kind in sorted(kinds)]
         dealt = (next(pile) for pile in cycle(rng.sample(piles, len(piles))))
         canaries += [*chosen, *islice(dealt, PLANTED // 2 - len(chosen))]
@@ -74,7 +73,7 @@ def decoy(case: Case) -> Case | None:
 def reserve(name: str, question: str) -> list[Canary]:
     entries = yaml.safe_load((RESERVE / f"{name}.yaml").read_bytes())
     return [
-        Canary(Case(entry["evidence"].strip(), entry[key], question), true)
+        Canary(Case(entry["evidence"].strip(), entry[key], question, is_task=name == TASKS), true)
         for entry in entries
         for key, true in (("right", True), ("wrong", False))
         if key in entry
@@ -86,54 +85,13 @@ def _shuffled(canaries: list[Canary], true: bool, rng: random.Random) -> Iterato
     return cycle(rng.sample(pile, len(pile)))
 
 
-def _from_the_night(findings: Sequence[Passed], rng: random.Random) -> Iterator[Canary]:
-    false_kinds = cycle(["swapped owner", "negation", "changed action", "swapped owner", "another's claim"])
+def _from_the_night(findings: Sequence[Passed]) -> Iterator[Canary]:
+    """Yield evidence with the claim of another finding, where the two have no word in common."""
     for passed in findings:
-        citation = passed.citations[0]
-        if re.search(_HEDGE, citation.surroundings[citation.surroundings.find(citation.lines[0].text) :]):
-            continue
-        if passed.report.canary_set == "tasks":
-            claims = _about_a_commitment(citation, findings, rng)
-        else:
-            claims = _about_a_statement(citation) if passed.report.canary_set == "claims" else {}
-        if claims:
-            false = claims.get(next(false_kinds)) or claims["negation"]
-            for claim, true in ((claims["true"], True), (false, False)):
-                yield Canary(Case(citation.surroundings, claim, question_for(passed.report)), true)
-
-
-def _about_a_commitment(citation: Citation, findings: Sequence[Passed], rng: random.Random) -> dict[str, str]:
-    line = citation.lines[0]
-    match = _COMMITMENT.fullmatch(line.text.strip())
-    if not (match and line.speaker) or re.search(_PERSONAL, match[1]):
-        return {}
-    if (scout.rank([line], "tasks") or [0])[0] < scout.TASK_THRESHOLD:
-        return {}
-    task = match[1]
-    claims = {"true": f"{line.speaker} will {task}.", "negation": f"{line.speaker} will not {task}."}
-    if not re.search(r"(?i)cancel|delet|drop|remov|stop", citation.surroundings):
-        claims["changed action"] = f"{line.speaker} will cancel {task.partition(' ')[2]}."
-    speakers = sorted({other.speaker for other in citation.source.lines[:200] if other.speaker})
-    # Someone who speaks nearby, but not someone who is named in the task or takes one on too.
-    others = [
-        name
-        for name in speakers
-        if name != line.speaker
-        and not overlap(name, task)
-        and not re.search(rf"{re.escape(name)}: .*(will|['’]ll|help)\b", citation.surroundings)
-    ]
-    if others:
-        nearby = [name for name in others if name in citation.surroundings]
-        claims["swapped owner"] = f"{rng.choice(nearby or others)} will {task}."
-    elsewhere = [p.finding.claim for p in findings if overlap(p.finding.claim, citation.surroundings) < 0.3]
-    if elsewhere:
-        claims["another's claim"] = rng.choice(elsewhere)
-    return claims
-
-
-def _about_a_statement(citation: Citation) -> dict[str, str]:
-    for sentence in re.split(r"(?<=\.) +", citation.lines[0].text.strip())[:20]:
-        match = _STATEMENT.fullmatch(sentence)
-        if match and sentence in citation.surroundings and not re.search(_PERSONAL, sentence):
-            return {"true": sentence, "negation": f"{match[1]} not {match[2]}."}
-    return {}
+        evidence = passed.shown.evidence
+        for other in findings:
+            if not (
+                passed.finding.disputes or other.finding.disputes or overlap(other.shown.claim, evidence)
+            ):
+                yield Canary(case_for(passed.report, evidence, other.shown.claim), False)
+                break

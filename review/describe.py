@@ -25,9 +25,7 @@ def coverage(covered: Coverage) -> str:
     total = covered.words_read + covered.words_skipped + covered.words_waiting
     text = f"Read {covered.words_read:,} of {count(total, 'new word')} in {count(covered.sources, 'source')}."
     if covered.words_skipped:
-        text += (
-            f" The worker is small, so {covered.words_skipped:,} were skipped; a capable one will read them."
-        )
+        text += f" The worker is small, so it was not asked about {covered.words_skipped:,} unlikely ones."
     if covered.words_waiting:
         text += f" {covered.words_waiting:,} wait for a later run."
     return text

@@ -1,18 +1,15 @@
 """The filter: drops what code can disprove, and hands the rest on with its surrounding lines."""
 
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from core.report import Evidence, Finding, Report
 from core.secrets import mask
 from core.wording import shorten
-from facts.people import people
-from facts.repository.hazards import TERMS
-from facts.source import Line, Source, UnreadableSource
+from facts.source import Line, UnreadableSource
 from facts.words import content_words, overlap, words
-from review.backing import dates_in, unbacked
+from review.context import Citation
+from review.fact_check import Shown, Unbacked, check_facts
 from review.pack import Pack, SourceAway
 from review.quotes import Quotable, fold, spoken_by
 
@@ -20,22 +17,11 @@ MIN_QUOTE_WORDS = 3
 MAX_QUOTE_CHARACTERS = 10_000
 MAX_CLAIM_CHARACTERS = 2_000
 MAX_QUOTES = 20
-LINES_BEFORE, LINES_AFTER = 1, 2
-# Of text on each side of a quote that a reviewer sees.
-SURROUNDING_CHARACTERS = 300
 SOURCE_GONE = "The source cannot be read"
 
 
 class Dropped(Exception):
     """The message is the reason."""
-
-
-@dataclass(frozen=True)
-class Citation:
-    source: Source
-    lines: Sequence[Line]
-    # What a reviewer reads.
-    surroundings: str
 
 
 @dataclass(frozen=True)
@@ -45,6 +31,7 @@ class Passed:
     report: Report
     finding: Finding
     citations: list[Citation]
+    shown: Shown
 
 
 def filter_report(report: Report, folder: Path | None = None, *, titled: bool = False) -> list[Passed]:
@@ -56,7 +43,7 @@ def filter_report(report: Report, folder: Path | None = None, *, titled: bool = 
     passed = []
     for finding in report.with_verdict("PENDING", "HELD"):
         try:
-            passed.append(Passed(report, finding, _check(report, finding, pack, titled)))
+            passed.append(_check(report, finding, pack, titled))
         except Dropped as why:
             finding.verdict, finding.reason = "DROP", mask(str(why))
         except SourceAway as why:
@@ -66,7 +53,7 @@ def filter_report(report: Report, folder: Path | None = None, *, titled: bool = 
     return passed
 
 
-def _check(report: Report, finding: Finding, pack: Pack, titled: bool) -> list[Citation]:
+def _check(report: Report, finding: Finding, pack: Pack, titled: bool) -> Passed:
     if not finding.evidence:
         raise Dropped("It cites no evidence.")
     if not content_words(finding.claim[:MAX_CLAIM_CHARACTERS]):
@@ -75,42 +62,24 @@ def _check(report: Report, finding: Finding, pack: Pack, titled: bool) -> list[C
         raise Dropped(f"It is over the limit of {MAX_CLAIM_CHARACTERS} characters or {MAX_QUOTES} quotes.")
     citations = [_cite(report, evidence, pack) for evidence in finding.evidence]
     cited = "\n".join(spoken_by(line) for citation in citations for line in citation.lines)
-    if titled and (first := citations[0]).source.kind == "note":
-        citations[0] = replace(first, surroundings=f"{first.source.title}\n{first.surroundings}")
-        cited = f"{first.source.title}\n{cited}"
-    if why := _copied_example(report, finding, cited) or _unbacked(finding, citations, cited):
-        raise Dropped(f"{why} The source says: “{shorten(cited, 240)}”")
-    return citations
+    # "Sure." may stand beside the request that it answers, but not alone.
+    quoted = " ".join(citation.quote for citation in citations)
+    if len(words(quoted)) < MIN_QUOTE_WORDS or not content_words(quoted):
+        raise Dropped(f"The quote is too short to mean anything. {_shown(citations[0].lines[0])}")
+    try:
+        shown = check_facts(finding, citations, titled=titled)
+    except Unbacked as why:
+        raise Dropped(f"{why} The source says: “{shorten(cited, 240)}”") from None
+    if _copies_an_example(report, finding, shown.evidence):
+        raise Dropped(f"It copies an example from the prompt. The source says: “{shorten(cited, 240)}”")
+    return Passed(report, finding, citations, shown)
 
 
-def _copied_example(report: Report, finding: Finding, cited: str) -> str | None:
-    for example in report.examples:
-        if overlap(example, finding.claim) >= 0.7 and overlap(example, cited) < 0.5:
-            return "It copies an example from the prompt."
-    return None
-
-
-def _unbacked(finding: Finding, citations: list[Citation], cited: str) -> str | None:
-    first = citations[0]
-    date = first.source.date_of(first.lines[0])
-    known = " ".join(line.addressee for citation in citations for line in citation.lines)
-    known += "".join(
-        f" {citation.source.title} {TERMS}" for citation in citations if citation.source.kind == "code"
+def _copies_an_example(report: Report, finding: Finding, evidence: str) -> bool:
+    return any(
+        overlap(example, finding.claim) >= 0.7 and overlap(example, evidence) < 0.5
+        for example in report.examples
     )
-    if why := unbacked(mask(finding.claim), cited, date=date, known=known):
-        return f"{why[0].upper()}{why[1:]}."
-    if finding.owner and not _is_named(finding.owner, f"{cited} {known}", first.source):
-        return f"The owner “{finding.owner}” is not in the evidence."
-    if finding.due and finding.due not in dates_in(cited, date):
-        return f"The due date {finding.due} is not in the evidence."
-    return None
-
-
-def _is_named(owner: str, cited: str, source: Source) -> bool:
-    """Whether the evidence names each owner. A speaker counts under a first name or initials too."""
-    present = people(tuple(sorted({line.speaker for line in source.lines} - {""})))
-    named = [person.name for said in re.findall(present.pattern, cited) if (person := present.resolve(said))]
-    return set(words(owner)) - {"the", "and"} <= set(words(" ".join([cited, *named])))
 
 
 def _cite(report: Report, evidence: Evidence, pack: Pack) -> Citation:
@@ -130,11 +99,9 @@ def _cite(report: Report, evidence: Evidence, pack: Pack) -> Citation:
         changed = cited.sha256 not in (None, source.sha256)
         raise Dropped(_why_missing(quote, quotable, changed=changed))
     lines = source.lines[span[0] : span[1] + 1]
-    if len(words(quote)) < MIN_QUOTE_WORDS or not content_words(quote):
-        raise Dropped(f"The quote is too short to mean anything. {_shown(lines[0])}")
     evidence.lines = (lines[0].number, lines[-1].number)
     evidence.speaker, evidence.place = lines[0].speaker or None, lines[0].place or None
-    return Citation(source, lines, surroundings(source.lines, *span, quote))
+    return Citation(source, range(span[0], span[1] + 1), quote)
 
 
 def _why_missing(quote: str, quotable: Quotable, *, changed: bool) -> str:
@@ -152,26 +119,3 @@ def _why_missing(quote: str, quotable: Quotable, *, changed: bool) -> str:
 
 def _shown(line: Line) -> str:
     return f"Nearest text, line {line.number}: “{shorten(spoken_by(line), 240)}”"
-
-
-def surroundings(lines: Sequence[Line], first: int, last: int, quote: str = "") -> str:
-    """Return the cited lines with their neighbours, where a refusal or a correction would stand."""
-    cited = "\n".join(map(spoken_by, lines[first : last + 1]))
-    if quote and len(cited) > len(quote) + 4 * SURROUNDING_CHARACTERS:
-        return _within_long_line(cited, quote, lines[first].speaker)
-    before = [spoken_by(line) for line in lines[max(first - LINES_BEFORE, 0) : first]]
-    after = [spoken_by(line) for line in lines[last + 1 : last + 1 + LINES_AFTER]]
-    before = [text for text in before if len(text) <= SURROUNDING_CHARACTERS]
-    if lines[first].addressee:
-        before.insert(0, f"To: {lines[first].addressee}")
-    return "\n".join([*before, cited, *(shorten(text, SURROUNDING_CHARACTERS) for text in after)])
-
-
-def _within_long_line(cited: str, quote: str, speaker: str) -> str:
-    from rapidfuzz import fuzz
-
-    where = fuzz.partial_ratio_alignment(quote[:200], cited)
-    at = where.dest_start if where else 0
-    start = max(at - SURROUNDING_CHARACTERS, 0)
-    opening = f"{speaker}: …" if start and speaker else ""
-    return opening + cited[start : at + len(quote) + SURROUNDING_CHARACTERS]

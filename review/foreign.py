@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from core.errors import UsageError
 from core.files import write_file
-from core.report import Finding, Report
+from core.report import DEFAULT_QUESTION, TASK_QUESTION, TASKS, Finding, Report
 from core.run import Run
 from core.secrets import mask
 from core.text import decode
@@ -18,7 +18,7 @@ from facts.source import UnreadableSource
 MAX_BYTES = 50_000_000
 # What only this pipeline may say of a report or a finding.
 OUR_WORD = {"status", "reviewer", "canaries", "canary_set", "self_review", "outage", "judged"}
-OUR_WORD_ON_A_FINDING = {"verdict", "reason", "origin", "made_by", "item", "disputes"}
+OUR_WORD_ON_A_FINDING = {"verdict", "reason", "origin", "made_by", "item", "disputes", "probability"}
 
 
 def read_foreign(path: Path) -> Report:
@@ -34,6 +34,9 @@ def read_foreign(path: Path) -> Report:
         raise UsageError(f"{path}: {_first_fault(error)}") from None
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: not valid JSON: {error}") from None
+    if report.lane == "action-items" and report.question in (DEFAULT_QUESTION, TASK_QUESTION):
+        # Evidence can support "Dana was there" without giving Dana anything to do.
+        report.question, report.canary_set = TASK_QUESTION, TASKS
     report.findings = [_finding(entry) for entry in document["findings"]]
     return report
 

@@ -148,8 +148,7 @@ def _case(passed: Passed) -> Case:
         # Without their surroundings, where the disputed words may stand and support themselves.
         lines = [spoken_by(line) for citation in passed.citations[1:] for line in citation.lines]
         return Case("\n".join(lines), passed.finding.evidence[0].quote, question_for(passed.report))
-    evidence = "\n…\n".join(dict.fromkeys(citation.surroundings for citation in passed.citations))
-    return Case(evidence, passed.finding.claim, question_for(passed.report))
+    return canaries.case_for(passed.report, passed.shown.evidence, passed.shown.claim)
 
 
 def _with_own_question(model: Model, batch: list[Passed], scores: list[Score]) -> list[Score]:

@@ -1,30 +1,25 @@
-"""How likely a claim follows from its evidence, by an entailment model or a yes-or-no T5."""
+"""The builtin model that does not chat: it judges claims and tasks, and ranks lines."""
 
 import gc
 import json
 import math
 import os
-import re
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
+from core.config.models import BUILTIN_JUDGE
+from core.models.entailment import entailment
 from core.models.types import About, BadReply, Case, ModelError, ModelUnavailable, Reply, Request, name_mark
 
+if TYPE_CHECKING:
+    from core.models.encoder import Encoder
+
 BATCH = 16
-# Tokens of evidence read at once. Longer evidence is read in overlapping windows.
-WINDOW = 768
-# These models learnt on short premises, so evidence of more characters is also read as its best sentences.
-LONG, GIST = 500, 4
-
-
-class Score(NamedTuple):
-    follows: float
-    # The probability of a contradiction, from a model that tells that from silence.
-    against: float
-    tokens: int
+CHUNKS_AT_ONCE = 4
 
 
 class BuiltinJudge:
@@ -34,6 +29,9 @@ class BuiltinJudge:
         # Set before torch loads: spinning threads crawl once another program wants a core.
         os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
         self._folder = folder
+        self._encoders: dict[str, Encoder] = {}
+        # The adapters for ranking lines and judging tasks fit this one model.
+        self.is_adapted = name_mark(name) == name_mark(BUILTIN_JUDGE)
         settings = json.loads((folder / "config.json").read_bytes())
         self._architecture: str = settings["architectures"][0]
         self.about = About(
@@ -52,15 +50,48 @@ class BuiltinJudge:
         end = time.monotonic() + seconds
         replies: list[Reply | ModelError] = []
         try:
-            for start in range(0, len(cases), BATCH):
-                replies += entailment(*self._loaded, cases[start : start + BATCH], end)
-        except TimeoutError:
-            failure = "the time budget ran out"
-        except Exception as error:  # torch and the weight readers raise many kinds
-            failure = f"the builtin runtime failed: {error!r}"
-        else:
-            return replies
-        return replies + [ModelUnavailable(failure)] * (len(cases) - len(replies))
+            for case in cases:
+                if time.monotonic() > end:
+                    raise ModelUnavailable("the time budget ran out")
+                with _failing_as_an_outage():
+                    is_trained_for = case.is_task and self.is_adapted
+                    replies.append(self._task(case) if is_trained_for else entailment(*self._loaded, case))
+        except ModelUnavailable as error:
+            replies += [error] * (len(cases) - len(replies))
+        return replies
+
+    def tokenize(self, texts: list[str]) -> list[list[int]]:
+        """Raises ModelUnavailable."""
+        with _failing_as_an_outage():
+            return list(self._loaded[1](texts, add_special_tokens=False)["input_ids"])
+
+    def rank(self, chunks: Sequence[Sequence[list[int]]]) -> list[list[dict[str, float]]]:
+        """Return for each line of each chunk the probability of each kind. Raises ModelUnavailable."""
+        with _failing_as_an_outage():
+            from core.models.ranker import rank
+
+            batches = (
+                chunks[start : start + CHUNKS_AT_ONCE] for start in range(0, len(chunks), CHUNKS_AT_ONCE)
+            )
+            return [
+                lines for batch in batches for lines in rank(self._encoder("ranker"), self._loaded[1], batch)
+            ]
+
+    def _task(self, case: Case) -> Reply:
+        from core.models.task_judge import pair_of, task_probability
+
+        encoder, start = self._encoder("judge"), time.monotonic()
+        pair = pair_of(self._loaded[1], case.evidence, case.claim)
+        probability = task_probability(encoder, pair)
+        return Reply("", time.monotonic() - start, len(pair), 0, odds={"yes": probability})
+
+    def _encoder(self, adapter: str) -> "Encoder":
+        if adapter not in self._encoders:
+            model, _ = self._loaded
+            from core.models.encoder import Encoder, load_adapter
+
+            self._encoders[adapter] = Encoder(model, load_adapter(adapter))
+        return self._encoders[adapter]
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
@@ -84,6 +115,14 @@ class BuiltinJudge:
         return model.eval(), transformers.AutoTokenizer.from_pretrained(self._folder, local_files_only=True)
 
 
+@contextmanager
+def _failing_as_an_outage() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # torch and the weight readers raise many kinds
+        raise ModelUnavailable(f"the builtin runtime failed: {error!r}") from error
+
+
 def _count_parameters(folder: Path) -> int:
     """Add up the tensor shapes in the file headers, which tells the same weights under another runtime."""
     total = 0
@@ -92,73 +131,3 @@ def _count_parameters(folder: Path) -> int:
             header = json.loads(stream.read(min(int.from_bytes(stream.read(8), "little"), 10**8)))
         total += sum(math.prod(tensor["shape"]) for name, tensor in header.items() if name != "__metadata__")
     return total
-
-
-def entailment(model: Any, tokenizer: Any, cases: Sequence[Case], end: float) -> list[Reply]:
-    replies = []
-    for case in cases:
-        start = time.monotonic()
-        if start > end:
-            raise TimeoutError
-        windows = _windows(tokenizer, case.evidence)
-        # One false sentence makes the claim false; any one window may back a sentence.
-        probability, tokens = 1.0, 0
-        for sentence in re.split(r"(?<=[a-z0-9]{3}[.!?])\s+(?=[A-Z])", case.claim):
-            views = [windows, [gist]] if (gist := _gist(case.evidence, sentence)) else [windows]
-            scored = [[_score(model, tokenizer, text, sentence) for text in view] for view in views]
-            best = [max(view) for view in scored]
-            # Either view may back the sentence, unless one of them contradicts it.
-            agreed = min if any(score.against > 0.5 for score in best) else max
-            probability = min(probability, agreed(best).follows)
-            tokens += sum(score.tokens for view in scored for score in view)
-        replies.append(Reply("", time.monotonic() - start, tokens, 0, odds={"yes": probability}))
-    return replies
-
-
-def _windows(tokenizer: Any, evidence: str) -> list[str]:
-    spans = tokenizer(evidence, add_special_tokens=False, return_offsets_mapping=True)["offset_mapping"]
-    if len(spans) <= WINDOW:
-        return [evidence]
-    starts = range(0, len(spans) - WINDOW // 4, WINDOW * 3 // 4)
-    return [evidence[spans[start][0] : spans[start : start + WINDOW][-1][1]] for start in starts]
-
-
-def _gist(evidence: str, claim: str) -> str:
-    """Return the few sentences of long evidence that between them have most of the claim's words."""
-    sentences = [sentence for sentence in re.split(r"(?<=[.!?])\s+|\n", evidence) if sentence.strip()]
-    if len(evidence) < LONG or len(sentences) <= GIST:
-        return ""
-    claimed = _stems(claim)
-    shared = {index: _stems(sentence) & claimed for index, sentence in enumerate(sentences)}
-    chosen, covered = [], set[str]()
-    for _ in range(GIST):
-        best = max(shared, key=lambda index: len(shared[index] - covered) + 0.3 * len(shared[index]))
-        covered |= shared.pop(best)
-        chosen.append(best)
-    return "\n".join(sentences[index] for index in sorted(chosen))
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:5].lower() for word in re.findall(r"\w{4,}|[A-Z]\w\w|\d+", text)}
-
-
-def _score(model: Any, tokenizer: Any, evidence: str, claim: str) -> Score:
-    import torch
-
-    with torch.inference_mode():
-        if model.config.architectures[0].endswith("ForSequenceClassification"):
-            inputs = tokenizer(evidence, claim, truncation=True, max_length=1024, return_tensors="pt")
-            odds = model(**inputs).logits[0].float().softmax(0)
-            by_label = {label.lower()[:6]: odds[index] for index, label in model.config.id2label.items()}
-            probability, against = by_label["entail"], by_label.get("contra", 0)
-        else:
-            question = f'{evidence}\n\nBased on the text above, can we conclude that "{claim}"? Yes or no.'
-            inputs = tokenizer(question, return_tensors="pt")
-            first = torch.tensor([[model.config.decoder_start_token_id]])
-            odds = model(**inputs, decoder_input_ids=first).logits[0, 0].float().softmax(0)
-            yes, no = (
-                sum(odds[tokenizer.encode(word, add_special_tokens=False)[0]] for word in words)
-                for words in (("yes", "Yes"), ("no", "No"))
-            )
-            probability, against = yes / (yes + no), 0
-    return Score(float(probability), float(against), inputs["input_ids"].shape[1])

@@ -5,12 +5,14 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import cached_property
 
 from filelock import Timeout
 
 from core import state
-from core.config.models import ModelConfig, Role
-from core.models.builtin import open_builtin
+from core.config.models import BUILTIN_JUDGE, ModelConfig, Role
+from core.models.builtin import folder_of, is_installed, open_builtin
+from core.models.builtin_judge import BuiltinJudge
 from core.models.grades import Grade, grade_of
 from core.models.model import Model
 from core.models.replies import Shape
@@ -104,8 +106,15 @@ class Router:
             if not isinstance(answer, ModelUnavailable):
                 raise answer
 
+    @cached_property
+    def ranker(self) -> BuiltinJudge | None:
+        """The line ranker, if its runtime and weights are on this machine."""
+        folder = folder_of(BUILTIN_JUDGE) if is_installed() else None
+        return folder and BuiltinJudge(BUILTIN_JUDGE, folder)
+
     def close(self) -> None:
         self._known.clear()
+        self.__dict__.pop("ranker", None)
         # Before the turn passes, so that the next step has the memory.
         self._engines.close()
         self._turn.release(force=True)

@@ -48,6 +48,8 @@ class Case:
     evidence: str
     claim: str
     question: str
+    # The claim is a task, which evidence can entail and yet not give to anyone.
+    is_task: bool = False
 
 
 @dataclass(frozen=True)

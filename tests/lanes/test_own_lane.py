@@ -1,8 +1,8 @@
 import pytest
+from lanes.sought import WHOLE, Sought
 
 from core import clock
 from facts.source import Line
-from lanes.sought import WHOLE, Sought
 from tests.support.models import use_pair
 
 QUESTION = "Did someone raise this risk?"

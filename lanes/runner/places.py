@@ -1,0 +1,67 @@
+"""Proposes the places that a small worker is asked about: structure's, and the ranker's."""
+
+from collections.abc import Collection
+from typing import TYPE_CHECKING
+
+from facts.outline import is_heading
+from facts.ranking import chunks
+from facts.source import Source
+from facts.structure import marked_lines
+from lanes.runner.showing import sentence
+from lanes.runner.spec import LaneSpec
+from lanes.runner.stating import Place
+
+if TYPE_CHECKING:
+    from core.models.builtin_judge import BuiltinJudge
+
+# For each line that was ranked, by its index: the probability of each kind.
+Ranks = dict[int, dict[str, float]]
+
+# Beside a likelier line, a line is mostly that task's request or acceptance, unless it is nearly as likely.
+NEARBY, NEARLY_AS_LIKELY = 2, 0.8
+
+
+def rank_lines(ranker: "BuiltinJudge", source: Source, unread: Collection[int]) -> Ranks:
+    """Raises ModelUnavailable."""
+    wanted = set(unread)
+    shown = [chunk for chunk in chunks(source, ranker.tokenize) if not wanted.isdisjoint(chunk.scored)]
+    return {
+        index: line
+        for chunk, lines in zip(
+            shown, ranker.rank([list(chunk.lines.values()) for chunk in shown]), strict=True
+        )
+        for index, line in zip(chunk.lines, lines, strict=True)
+        if index in chunk.scored
+    }
+
+
+def propose(spec: LaneSpec, source: Source, unread: Collection[int], ranks: Ranks) -> list[Place]:
+    """Return the places, by kind and then in the source's order."""
+    marked = marked_lines(source) if spec.tasks else {}
+    candidates = []
+    for index in unread:
+        kind = max(spec.kinds, key=lambda kind: _rank(ranks[index], kind) / spec.kinds[kind].ask_from)
+        rank = _rank(ranks[index], kind)
+        if index in marked:
+            rank = 1.0 if marked[index].is_task else max(rank, spec.kinds[kind].sure_from)
+        if rank >= spec.kinds[kind].ask_from:
+            candidates.append(Place(index, kind, rank))
+    chosen: dict[int, Place] = {}
+    for place in sorted(candidates, key=lambda place: -place.rank):
+        if not _is_covered(source, place, chosen):
+            chosen[place.index] = place
+    return sorted(chosen.values(), key=lambda place: (place.kind, place.index))
+
+
+def _rank(line: dict[str, float], kind: str) -> float:
+    # Work that every note-taker would list comes before work that some would.
+    return (line["task"] + line["firm"]) / 2 if kind == "task" else line[kind]
+
+
+def _is_covered(source: Source, place: Place, chosen: dict[int, Place]) -> bool:
+    if any(index in chosen for index in sentence(source, place.index)):
+        return True
+    if source.kind == "note":
+        return is_heading(source.lines[place.index]) and place.index + 1 in chosen
+    beside = (chosen.get(place.index + step) for step in range(-NEARBY, NEARBY + 1))
+    return any(other and place.rank < other.rank * NEARLY_AS_LIKELY for other in beside)

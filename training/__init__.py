@@ -1,0 +1,1 @@
+"""Trains the adapters in core/models/adapters."""
