@@ -12,8 +12,8 @@ from facts.repository.checkout import Checkout, printable
 from facts.repository.hazards import delicacy, hazard_at
 from facts.repository.memory import Hunk, digest
 from facts.source import Source
+from lanes.codebase_sentinel.sighting import TODOS, Sighting, only_line
 from lanes.job import Job
-from lanes.sentinel.sighting import TODOS, Sighting, only_line
 
 # New lines this close together are one hunk, up to so many.
 GAP, HUNK_LINES = 6, 60

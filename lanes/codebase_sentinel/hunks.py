@@ -17,17 +17,18 @@ from facts.repository.checkout import Checkout
 from facts.repository.hazards import hazard_at
 from facts.repository.memory import Hunk, Memory, digest
 from facts.source import Source, UnreadableSource
-from facts.words import overlap, words
+from facts.words import words
+from lanes.codebase_sentinel.sighting import cite_code
 from lanes.job import Job
-from lanes.reading import may_have_capable_worker
-from lanes.sentinel.sighting import cite_code
+from lanes.runner.reading import may_have_capable_worker
 
 if TYPE_CHECKING:
     from core.models.model import Model
+    from lanes.runner.statement import Statement
 
 CONTEXT_LINES = 5
-# How many lines a small worker gets in a night, and how many findings one hunk may give.
-FEW, MOST = 8, 3
+# How many hunks a small worker gets in a night.
+FEW = 8
 
 
 def read_hunks(job: Job, checkouts: dict[str, Checkout]) -> None:
@@ -84,28 +85,22 @@ class _Reading:
                     advance(worker.batch)
 
     def _ask(self, worker: "Model", hunks: list[Hunk]) -> None:
-        from lanes.pointing import point
+        from lanes.runner.listing import list_findings
 
         job = self._job
         work = {hunk: source for hunk in hunks if (source := self._open(hunk))}
-        asked = {hunk: _passages(source, hunk, worker) for hunk, source in work.items()}
-        answers = iter(point(worker, job.lane, [each for passages in asked.values() for each in passages]))
+        passages = [_passage(source, hunk) for hunk, source in work.items()]
+        answers = list_findings(worker, job.lane, passages)
         with job.storing():
-            for hunk, passages in asked.items():
-                answered = [(passage, next(answers)) for passage in passages]
-                if errors := [str(claims) for _, claims in answered if isinstance(claims, ModelError)]:
-                    self._last_error = "" if worker.down else errors[0]
+            for hunk, passage, answer in zip(work, passages, answers, strict=True):
+                if isinstance(answer, ModelError):
+                    self._last_error = "" if worker.down else str(answer)
                     continue
                 job.report.worker = worker.name
-                for passage, claims in answered:
-                    assert not isinstance(claims, ModelError)
-                    for index, claim in claims:
-                        if index in passage.new:
-                            self._add(worker, hunk, work[hunk], index, claim)
+                for statement in answer:
+                    self._add(worker, hunk, work[hunk], passage, statement)
                 self._memory.finish(hunk, READ if worker.capable else SKIPPED)
-                read = sum(len(work[hunk].lines[i].text.split()) for each in passages for i in each.new)
-                self._coverage.words_read += read
-                self._coverage.words_skipped += hunk.words - read
+                self._coverage.words_read += hunk.words
                 self._count([hunk])
 
     def _open(self, hunk: Hunk) -> Source | None:
@@ -118,42 +113,37 @@ class _Reading:
             self._last_error = f"{hunk.checkout}: {error}"
         return None
 
-    def _add(self, worker: "Model", hunk: Hunk, source: Source, index: int, claim: str) -> None:
+    def _add(
+        self, worker: "Model", hunk: Hunk, source: Source, passage: Passage, statement: "Statement"
+    ) -> None:
+        cited = [statement.index, *statement.others]
+        index = next((each for each in cited if each in passage.new), statement.index)
         hazard = hazard_at(source, index)
-        if hazard and not worker.capable:
-            claim = _true_to(hazard.claim, source.lines[index].text, claim)
         checkout = self._checkouts[hunk.checkout]
         evidence = cite_code(self._job, checkout, hunk.commit_id, source, _span(source, index))
         where = f"{checkout.name} at {hunk.commit_id[:8]}"
         finding = Finding(
             id=digest(checkout.common, hunk.name, evidence.quote)[:8],
-            claim=claim,
+            claim=statement.words,
             evidence=[evidence],
             group="Risks in changed code",
             detail=f"{hazard.why}; {where}" if hazard else where,
             made_by=sorted(worker.about.marks),
         )
+        if index not in passage.new:
+            finding.verdict, finding.reason = "DROP", "It cites no line that changed."
         self._job.add(finding)
 
 
-def _passages(source: Source, hunk: Hunk, worker: "Model") -> list[Passage]:
+def _passage(source: Source, hunk: Hunk) -> Passage:
     numbers = set(json.loads(hunk.numbers))
     new = [index for index, line in enumerate(source.lines) if line.number in numbers]
-    if not worker.capable:
-        hazards = [(-hazard.weight, index) for index in new if (hazard := hazard_at(source, index))]
-        return [Passage(source, range(i, i + 1), (i,), picked=True) for _, i in sorted(hazards)[:MOST]]
     marked = tuple(
         replace(line, text=f"{'+' if line.number in numbers else ' '} {line.text[:400]}")
         for line in source.lines
     )
     span = range(max(new[0] - CONTEXT_LINES, 0), min(new[-1] + 1 + CONTEXT_LINES, len(marked)))
-    return [Passage(replace(source, lines=marked), span, tuple(new), most=MOST)]
-
-
-def _true_to(hint: str, line: str, claim: str) -> str:
-    """Return a small worker's wording, unless it has added words of its own or lost the hint's point."""
-    point = hint.replace("variable", "")
-    return claim if overlap(claim, f"{hint} {line}") == overlap(point, claim) == 1 else hint
+    return Passage(replace(source, lines=marked), span, tuple(new))
 
 
 def _span(source: Source, index: int) -> range:

@@ -15,7 +15,7 @@ from facts.ledger import READ, SKIPPED
 from facts.repository.checkout import printable
 from facts.repository.memory import SKIPPED_SECONDS
 from lanes.job import Job
-from lanes.reading import may_have_capable_worker
+from lanes.runner.reading import may_have_capable_worker
 
 
 class Judgement(NamedTuple):
@@ -38,7 +38,7 @@ class Due(NamedTuple):
     earlier: Judgement | None
 
 
-def docket(job: Job) -> list[Due]:
+def due_reports(job: Job) -> list[Due]:
     """Return the reports that are new, changed or owed a worker, the oldest first."""
     run = job.run
     vault = run.config.vault.resolve()

@@ -11,8 +11,8 @@ from facts.repository.changes import Change, Edit, Reader
 from facts.repository.checkout import Checkout
 from facts.repository.history import Commit
 from facts.repository.memory import digest
+from lanes.codebase_sentinel.sighting import Sighting, only_line
 from lanes.job import Job
-from lanes.sentinel.sighting import Sighting, only_line
 
 # These are known by the words around them, not by their own shape, so tests and manuals are full of them.
 BY_CONTEXT = (

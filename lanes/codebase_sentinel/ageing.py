@@ -9,8 +9,8 @@ from facts.repository.checkout import Checkout
 from facts.repository.history import DAY, Refs
 from facts.repository.memory import Mark, digest
 from facts.repository.unfinished import Unpushed
+from lanes.codebase_sentinel.sighting import Sighting
 from lanes.job import Job
-from lanes.sentinel.sighting import Sighting
 
 AGEING = 3 * DAY
 # Another branch that has lain this long was left on purpose.

@@ -11,15 +11,15 @@ from core.report import Evidence, Finding, Judged
 from core.state import transaction
 from core.wording import count, shorten
 from facts.ledger import READ, SKIPPED, UNREAD
-from facts.reports.faults import Fault, faults_in, gist, is_empty
 from facts.reports.reading import Paper, read_report
 from facts.repository.checkout import on_disk, printable
 from facts.source import UnreadableSource
 from facts.words import content_words, words
 from lanes.job import Job, finding_id
-from lanes.qa.citations import Citations, standing_findings
-from lanes.qa.claims import Claim, claims_in, evidence_text, is_opposed, looks_wrong
-from lanes.qa.docket import Due, Judgement, docket
+from lanes.report_qa.citations import Citations, standing_findings
+from lanes.report_qa.claims import Claim, claims_in, evidence_text, is_opposed, looks_wrong
+from lanes.report_qa.faults import Fault, faults_in, gist, is_empty
+from lanes.report_qa.pending import Due, Judgement, due_reports
 
 if TYPE_CHECKING:
     from core.models.model import Model
@@ -54,7 +54,7 @@ class Judging:
 
     def judge_all(self) -> None:
         job, run = self._job, self._job.run
-        due = sorted(docket(job), key=lambda each: bool(each.earlier and each.earlier.depth != READ))
+        due = sorted(due_reports(job), key=lambda each: bool(each.earlier and each.earlier.depth != READ))
         owed = 0
         for start in range(0, len(due), REPORTS_AT_ONCE):
             if run.out_of_time():

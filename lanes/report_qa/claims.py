@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from facts.reports.faults import SUMMARY, sections, tells_of_failure
 from facts.reports.reading import Paper
 from facts.words import content_words, overlap, words
-from lanes.qa.citations import standing_findings
+from lanes.report_qa.citations import standing_findings
+from lanes.report_qa.faults import SUMMARY, sections, tells_of_failure
 from review.backing import unbacked
 
 MOST_CLAIMS = 40

@@ -14,9 +14,9 @@ from pydantic import ValidationError
 from core.report import Evidence, ReportSource
 from core.secrets import mask
 from core.wording import shorten
-from facts.reports.faults import Fault
 from facts.reports.reading import Paper
 from facts.source import UnreadableSource
+from lanes.report_qa.faults import Fault
 from review.pack import Pack, SourceAway
 from review.quotes import Quotable
 

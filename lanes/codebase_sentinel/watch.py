@@ -12,11 +12,11 @@ from facts.repository.changes import Change, changes_in
 from facts.repository.checkout import Checkout, find_repositories, printable
 from facts.repository.history import Commit, Refs
 from facts.repository.memory import Memory
+from lanes.codebase_sentinel.ageing import ageing_work
+from lanes.codebase_sentinel.branch import Branch
+from lanes.codebase_sentinel.leaks import search_commits
+from lanes.codebase_sentinel.sighting import Sighting, tell
 from lanes.job import Job
-from lanes.sentinel.ageing import ageing_work
-from lanes.sentinel.branch import Branch
-from lanes.sentinel.leaks import search_commits
-from lanes.sentinel.sighting import Sighting, tell
 
 COMMITS_AT_ONCE = 200
 REMEMBERED = 300

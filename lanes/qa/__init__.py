@@ -1,1 +1,0 @@
-"""The parts of report-qa that need the filter: citations, claims, and the judging of each report."""
