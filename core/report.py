@@ -10,6 +10,7 @@ from core import clock
 from core.fact import Fact
 
 Verdict = Literal["PENDING", "DROP", "KEEP", "REJECT", "HELD"]
+DropCause = Literal["source_gone"]
 Status = Literal["PENDING", "HELD", "EMPTY", "PASS", "PARTIAL", "FAIL"]
 ReportVerdict = Literal["FAIL", "PENDING", "HELD", "DOUBTFUL", "PASS"]
 
@@ -56,6 +57,8 @@ class Finding(Record):
     evidence: list[Evidence] = []
     verdict: Verdict = "PENDING"
     reason: str = ""
+    # For code that must act on a DROP. The reason is for people, and may be reworded.
+    drop_cause: DropCause | None = None
     # The reviewer's probability of yes; 0 or 1 where its server gives none.
     probability: float | None = None
     tentative: bool = False

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from core.report import Evidence, Finding, Report
+from core.report import DropCause, Evidence, Finding, Report
 from core.secrets import mask
 from core.wording import shorten
 from facts.source import Line, UnreadableSource
@@ -17,11 +17,14 @@ MIN_QUOTE_WORDS = 3
 MAX_QUOTE_CHARACTERS = 10_000
 MAX_CLAIM_CHARACTERS = 2_000
 MAX_QUOTES = 20
-SOURCE_GONE = "The source cannot be read"
 
 
 class Dropped(Exception):
     """The message is the reason."""
+
+    def __init__(self, reason: str, cause: DropCause | None = None) -> None:
+        super().__init__(reason)
+        self.cause = cause
 
 
 @dataclass(frozen=True)
@@ -46,9 +49,11 @@ def filter_report(report: Report, folder: Path | None = None, *, titled: bool = 
             passed.append(_check(report, finding, pack, titled))
         except Dropped as why:
             finding.verdict, finding.reason = "DROP", mask(str(why))
+            finding.drop_cause = why.cause
         except SourceAway as why:
             # Our own finding waits for an unmounted disk; another program's source may never have been.
-            finding.verdict, finding.reason = "DROP" if folder else "HELD", f"{SOURCE_GONE}: it {why}"
+            finding.verdict = "DROP" if folder else "HELD"
+            finding.reason = f"The source cannot be read: it {why}"
     report.settle()
     return passed
 
@@ -89,7 +94,7 @@ def _cite(report: Report, evidence: Evidence, pack: Pack) -> Citation:
     try:
         source, quotable = pack.open(cited)
     except UnreadableSource as error:
-        raise Dropped(f"{SOURCE_GONE}: {cited.path} {error}") from None
+        raise Dropped(f"The source cannot be read: {cited.path} {error}", "source_gone") from None
     if len(evidence.quote) > MAX_QUOTE_CHARACTERS:
         raise Dropped(f"The quote is over the limit of {MAX_QUOTE_CHARACTERS:,} characters.")
     # Sources are masked as they are read, so a quote with a secret matches once it is masked too.

@@ -18,7 +18,16 @@ from facts.source import UnreadableSource
 MAX_BYTES = 50_000_000
 # What only this pipeline may say of a report or a finding.
 OUR_WORD = {"status", "reviewer", "canaries", "canary_set", "self_review", "outage", "judged"}
-OUR_WORD_ON_A_FINDING = {"verdict", "reason", "origin", "made_by", "item", "disputes", "probability"}
+OUR_WORD_ON_A_FINDING = {
+    "verdict",
+    "reason",
+    "origin",
+    "made_by",
+    "item",
+    "disputes",
+    "probability",
+    "drop_cause",
+}
 
 
 def read_foreign(path: Path) -> Report:

@@ -15,7 +15,7 @@ from facts.ledger import Ledger
 from review import queue_note, store
 from review.admission import admit
 from review.describe import tally
-from review.filter import SOURCE_GONE, Passed, filter_report
+from review.filter import Passed, filter_report
 from review.foreign import read_foreign, write_foreign
 from review.store import Stored
 from review.views import publish
@@ -86,12 +86,7 @@ def _filter(run: Run, stored: Stored) -> list[Passed]:
         for finding in open_findings:
             source = report.source(finding.evidence[0]) if finding.evidence else None
             # The file may only have moved, and its lines must not count as read there.
-            if (
-                finding.verdict == "DROP"
-                and finding.reason.startswith(SOURCE_GONE)
-                and source
-                and source.sha256
-            ):
+            if finding.drop_cause == "source_gone" and source and source.sha256:
                 Ledger(run.db, report.lane).forget(source.sha256)
         if report.model_dump_json() != before:
             store.save(run.db, stored)

@@ -12,7 +12,7 @@ import time_machine
 from core.state import SCHEMA
 from facts import index
 from facts.ledger import READ, Ledger
-from lanes import mentions
+from lanes.opportunity_miner import mentions
 from lanes.survey import open_source
 from tests.nights import models
 from tests.support.admitting import admitted, kept

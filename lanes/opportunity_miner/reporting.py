@@ -1,29 +1,21 @@
-"""Pains, requests and manual chores that recur. A worker finds mentions; code matches and counts them."""
+"""Makes a finding of each theme that is new or has doubled."""
 
 import datetime as dt
 import json
 import sqlite3
-import sys
-from collections import Counter
 from typing import NamedTuple
-
-from facts.cues import Kind, is_statement, kind_of, kinds_of
-from facts.scout_language import foreign_lines
 
 from core.report import Finding
 from core.wording import count, shorten
 from facts.ledger import Ledger
-from facts.passages import Passage
 from facts.source import Source
-from facts.words import words
 from lanes.job import Job
-from lanes.mentions import Mention, Whereabouts, has_unsorted, one_a_source, recall, remember
-from lanes.pointing import widen
-from lanes.statements import StatementLane, is_long_talk, stands_alone, tidy
-from lanes.themes import Themes, terms
-from review.filter import MIN_QUOTE_WORDS, SOURCE_GONE
+from lanes.opportunity_miner.mentions import Mention, Whereabouts, one_a_source, recall
+from lanes.opportunity_miner.themes import Themes
+from lanes.runner.citing import spans_of
+from lanes.runner.showing import windows
+from lanes.runner.statement import Statement
 
-KINDS: tuple[Kind, ...] = ("chore", "request", "pain")
 MOST_QUOTES = 4
 # Further themes stay due, and are reported by the next run that has something to read.
 MOST_REPORTED = 50
@@ -37,53 +29,7 @@ class Told(NamedTuple):
     known: int = 0
 
 
-class OpportunityMiner(StatementLane):
-    name = "opportunity-miner"
-    find = (
-        "List the pains, the requests for something that does not exist yet, and the chores done by hand. "
-        "A one-off task, a joke or a problem that is solved is none. "
-        "Word each claim as a plain statement that names the thing concerned, not the speaker."
-    )
-    example = (
-        "1 Ida: The hose is leaking again.\n2 Could you order the bulbs?\n"
-        "3 Per: Sure. I still water each seedling by hand.\n4 Visitors keep asking for a bench.",
-        {1: "The hose keeps leaking.", 3: "Seedlings are watered by hand.", 4: "Visitors ask for a bench."},
-    )
-    question = "Do the excerpts raise this same pain, request or manual chore, and is it still unsolved?"
-    canary_set = "opportunities"
-    queued = False
-
-    def gather(self, job: Job) -> None:
-        super().gather(job)
-        if job.stored or has_unsorted(job.run.db):
-            _report_themes(job)
-
-    def rank(self, source: Source) -> list[float] | None:
-        if 2 * sum(foreign_lines(source.lines)) > len(source.lines):
-            return None
-        kinds = kinds_of(source.lines, KINDS, hints=not is_long_talk(source))
-        return [1 if kind else self.unranked() for kind in kinds]
-
-    def picks(self, source: Source, scores: list[float]) -> list[int]:
-        # "That is so annoying" names nothing that could recur.
-        return [i for i, score in enumerate(scores) if score == 1 and len(terms(tidy(source.lines[i]))) > 1]
-
-    def finding(self, job: Job, passage: Passage, index: int, claim: str) -> None:
-        """One mention is no finding, so it is only remembered."""
-        source, line, worker = passage.source, passage.source.lines[index], job.worker
-        if not (worker and is_statement(line)):
-            return
-        claim = self.claim(passage, claim)
-        kind = kind_of(claim, KINDS) or kind_of(line.text, KINDS, hints=True) or "pain"
-        span = widen(source, index, "" if passage.picked else claim)
-        marks, sure = sorted(worker.about.marks), worker.capable or passage.picked
-        mention = Mention.at(source, index, span, kind, claim, marks, tentative=not sure)
-        # The gate sees only a theme's clearest claim, so an invented mention must not get to be counted.
-        if len(words(mention.quote)) >= MIN_QUOTE_WORDS and terms(claim) & terms(mention.quote):
-            remember(job.run.db, mention)
-
-
-def _report_themes(job: Job) -> None:
+def report_themes(job: Job) -> None:
     db = job.run.db
     mentions = recall(db)
     new = [mention for mention in mentions if mention.theme is None]
@@ -126,16 +72,16 @@ def _report_themes(job: Job) -> None:
 
 def _told(db: sqlite3.Connection) -> dict[int, Told]:
     rows = db.execute(
-        """SELECT id, sources, known, json_extract(json, '$.verdict'), json_extract(json, '$.reason')
+        """SELECT id, sources, known, json_extract(json, '$.verdict'), json_extract(json, '$.drop_cause')
            FROM themes LEFT JOIN report_parts AS part
            ON (part.report, kind, part.position) = (themes.report, 'findings', themes.position)"""
     )
     return {
         # A file that moved before the review is no verdict on the theme.
-        theme: Told(0 if SOURCE_GONE in (reason or "") and verdict == "DROP" else sources, known)
+        theme: Told(0 if cause == "source_gone" else sources, known)
         if verdict in ("DROP", "REJECT")
         else Told(sources, sources)
-        for theme, sources, known, verdict, reason in rows
+        for theme, sources, known, verdict, cause in rows
     }
 
 
@@ -144,29 +90,32 @@ def _finding(
 ) -> Finding | None:
     latest = sorted(sources, key=lambda mention: mention.date, reverse=True)[:20]
 
-    def clarity(one: Mention) -> tuple[bool, bool, bool, float]:
+    def clarity(one: Mention) -> tuple[bool, float]:
         typical = sum(themes.likeness(one, other) for other in latest if other is not one)
-        return (
-            not one.tentative,
-            bool(kind_of(one.claim, KINDS)),
-            stands_alone(one.claim),
-            typical - len(one.claim) / 500,
-        )
+        return not one.tentative, typical - len(one.claim) / 500
 
     clearest = max(latest, key=clarity)
     quoted = [clearest, *(mention for mention in latest if mention is not clearest)][:MOST_QUOTES]
     places = [place for mention in quoted if (place := whereabouts.locate(mention))]
     if len(places) < len(quoted):
         return None
-    kind = Counter(mention.kind for mention in sources).most_common(1)[0][0]
+    (source, span), *_ = places
+    places += [(source, subject) for subject in _subject_of(clearest, source, span)]
     return Finding(
         claim=clearest.claim,
         evidence=[job.cite(*place) for place in places],
         group="Grown since last reported" if known else "New",
-        detail=f"{kind}; {_counted(sources)}" + (f"; up from {known} sources" if known else ""),
+        detail=_counted(sources) + (f"; up from {known} sources" if known else ""),
         tentative=clearest.tentative,
         made_by=sorted({mark for mention in quoted for mark in json.loads(mention.made_by)}),
     )
+
+
+def _subject_of(mention: Mention, source: Source, span: range) -> list[range]:
+    """Return the lines nearby that name what the quote calls "it", for the reviewer to see."""
+    (window,) = windows(source, [span.start])
+    spans = spans_of(Statement(source, span.start, mention.claim, window=window))
+    return [each for each in spans if each.start not in span]
 
 
 def _counts(sources: list[Mention]) -> tuple[int, int, int, str]:
@@ -182,11 +131,3 @@ def _counted(sources: list[Mention]) -> str:
     return ", ".join(
         str(part) for part in (*parts, weeks > 1 and f"{weeks} weeks", f"last on {last}") if part
     )
-
-
-LANE = OpportunityMiner
-
-if __name__ == "__main__":
-    from lanes.step import main
-
-    sys.exit(main(LANE.name))

@@ -8,11 +8,15 @@ from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
+from core.secrets import mask
 from core.state import rekeying
+from core.wording import one_line
 from facts.ledger import Entry
 from facts.source import Source, UnreadableSource
 from facts.words import words
 from lanes.job import finding_id
+from lanes.runner.showing import sentence
+from lanes.runner.statement import Statement
 from lanes.survey import open_source
 from review.quotes import Quotable, cut
 
@@ -43,26 +47,30 @@ class Mention:
     theme: int | None = None
 
     @classmethod
-    def at(
-        cls, source: Source, index: int, span: range, kind: str, claim: str, marks: list[str], tentative: bool
-    ) -> "Mention":
-        line = source.lines[index]
-        date = str(source.date_of(line))
+    def at(cls, statement: Statement, index: int, marks: list[str]) -> "Mention":
+        source = statement.source
+        line, span = source.lines[index], sentence(source, index)
         return cls(
-            kind=kind,
-            claim=claim,
+            kind=statement.kind or "pain",
+            claim=mask(one_line(statement.words)),
             quote=cut(source.lines[span.start : span.stop]),
             path=str(source.path),
             sha256=source.sha256,
-            part=f"{date} {line.speaker}" if source.kind == "mail" else str(line.date or ""),
-            date=date,
+            part=part_of(source, index),
+            date=str(source.date_of(line)),
             speaker=line.speaker,
             words=finding_id(*words(line.text)),
             before=_neighbour(source, index - 1),
             after=_neighbour(source, index + 1),
             made_by=json.dumps(marks),
-            tentative=tentative,
+            tentative=not statement.sure,
         )
+
+
+def part_of(source: Source, index: int) -> str:
+    """Return which message or day a line is in, where one file holds several."""
+    line = source.lines[index]
+    return f"{source.date_of(line)} {line.speaker}" if source.kind == "mail" else str(line.date or "")
 
 
 def _neighbour(source: Source, index: int) -> str | None:
@@ -71,8 +79,8 @@ def _neighbour(source: Source, index: int) -> str | None:
     return finding_id(*said) if len(said) > 4 else None
 
 
-def remember(db: sqlite3.Connection, mention: Mention) -> None:
-    """Store a mention, unless it is a copy of one: the same words in the same file, company or mouth."""
+def remember(db: sqlite3.Connection, mention: Mention) -> bool:
+    """Store a mention, or return False for a copy: the same words with the same file, context or speaker."""
     _update_keys(db)
     values = asdict(mention)
     copy = db.execute(
@@ -83,6 +91,7 @@ def remember(db: sqlite3.Connection, mention: Mention) -> None:
     ).fetchone()
     if not copy:
         db.execute(f"INSERT INTO mentions ({', '.join(values)}) VALUES (:{', :'.join(values)})", values)
+    return not copy
 
 
 def _update_keys(db: sqlite3.Connection) -> None:

@@ -1,0 +1,5 @@
+import sys
+
+from lanes.step import main
+
+sys.exit(main("knowledge-distiller"))
