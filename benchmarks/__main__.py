@@ -13,8 +13,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple, get_args
 
-from benchmarks.meetings import DATA
-from benchmarks.settings import WORK, Broken, Row, Settings, Size
+from benchmarks.settings import DATA, WORK, Broken, Row, Settings, Size
 from core.loopback import require_loopback
 
 
@@ -26,8 +25,8 @@ class Part(NamedTuple):
 
 
 PARTS = {
-    "action-items": Part("Action items, builtin pair", "lane_quality", "action_items"),
-    "decisions": Part("Decisions, builtin pair", "lane_quality", "decisions"),
+    "tasks": Part("Tasks on the queue, builtin pair", "tasks"),
+    "decisions": Part("Decisions in the brief, builtin pair", "tasks", "decisions"),
     "claims": Part("Claims", "claims"),
     "ask": Part("Ask, builtin pair", "questions"),
     "extraction": Part("Action items beside LangExtract", "extraction"),
@@ -47,7 +46,8 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--data", type=Path, default=DATA, metavar="DIR", help="the folder of public data")
     add("--size", choices=get_args(Size), default="standard", help="smoke only shows that a part runs")
     add("--tuning", action="store_true", help="leave the held-out data unseen, as smoke does")
-    add("--save", type=Path, default=WORK / "results", metavar="DIR", help="where raw results go")
+    add("--first", type=int, metavar="N", help="read only the first N sources of each labelled set")
+    add("--save", type=Path, default=WORK / "results", metavar="DIR", help="for raw results and homes")
     add("--recount", type=Path, metavar="DIR", help="run nothing: print the tables of results saved there")
     options = parser.parse_args(arguments)
     if unknown := [name for name in options.names if name not in PARTS]:
@@ -72,6 +72,8 @@ def measure(name: str, options: argparse.Namespace) -> Row:
             options.url,
             options.model,
             Path(scratch).resolve(),
+            options.save.resolve(),
+            options.first,
         )
         rows = pkgutil.resolve_name(f"benchmarks.{part.module}:{part.measure}")(settings)
     about = (

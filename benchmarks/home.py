@@ -33,24 +33,16 @@ class Home:
 
     def run(self, *arguments: str | Path, codes: Sequence[int] = (0,)) -> Timed:
         # Its own HOME keeps it from the person's browsers and state; the models stay where they are.
-        hub = os.environ.get("HF_HOME") or str(Path.home() / ".cache/huggingface")
+        cache = os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache")
+        hub = os.environ.get("HF_HOME") or f"{cache}/huggingface"
         command = [NIGHTLANES, "--config", self.root / "nightlanes.yaml", "--json", *arguments]
-        return timed(command, self.root, codes, HOME=str(self.root), HF_HOME=hub)
+        return timed(command, self.root, codes, HOME=str(self.root), HF_HOME=hub, XDG_CACHE_HOME=cache)
 
     def state(self) -> closing[sqlite3.Connection]:
         return closing(open_state(self.root / "state"))
 
-
-def findings_by_file(done: Timed) -> dict[str, list[Row]]:
-    """Return the findings in the reports that a command wrote, by the stem of the file they cite first."""
-    found: dict[str, list[Row]] = {}
-    for path in json.loads(done.output)["reports"]:
-        report = json.loads(Path(path).read_bytes())
-        stems = {source["id"]: Path(source["path"]).stem for source in report["sources"]}
-        for finding in report["findings"]:
-            evidence = finding["evidence"][0]
-            found.setdefault(stems[evidence["source"]], []).append(
-                {key: finding.get(key) for key in ("claim", "verdict", "reason", "tentative", "detail")}
-                | {"quote": evidence["quote"], "lines": evidence["lines"]}
-            )
-    return found
+    def reports(self) -> list[Row]:
+        """Return the JSON reports of every run so far."""
+        return [
+            json.loads(path.read_bytes()) for path in sorted(self.vault.glob("Nightlanes/Reports/**/*.json"))
+        ]

@@ -1,6 +1,5 @@
 """Generated sources of any size: talk in every format, notes, bookmarks and a repository."""
 
-import json
 import random
 import subprocess
 import time
@@ -10,10 +9,9 @@ from pathlib import Path
 
 import docx
 import pypdf
-from facts.scout_features import WEIGHTS
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
-from benchmarks.vaults import FILLERS
+from benchmarks.vaults import FILLERS, vocabulary
 from core.git import git
 
 SPEAKERS = ["Dana Reyes", "Omar Haddad", "Lukas Berg", "Mei Chen"]
@@ -25,8 +23,7 @@ LAST_WORDS = "Dana will send the budget to Omar."
 
 @cache
 def _words() -> list[str]:
-    known = [word for word in json.loads((WEIGHTS / "english.json").read_bytes()) if word.isalpha()]
-    return known + FILLERS * 300
+    return vocabulary() + FILLERS * 300
 
 
 def sentence(chance: random.Random) -> str:

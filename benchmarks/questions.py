@@ -11,8 +11,7 @@ import yaml
 
 from benchmarks import vaults
 from benchmarks.home import Home
-from benchmarks.meetings import DATA
-from benchmarks.settings import Row, Settings
+from benchmarks.settings import DATA, Row, Settings
 from benchmarks.tables import targets
 from benchmarks.timing import median
 from cli import sample_home

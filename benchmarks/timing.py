@@ -31,6 +31,10 @@ class Timed:
     megabytes: float
     output: str
 
+    @property
+    def printed(self) -> Row:
+        return dict(json.loads(self.output))
+
     def figures(self) -> Row:
         return {"seconds": self.seconds, "cpu": self.cpu, "megabytes": self.megabytes}
 

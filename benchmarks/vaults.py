@@ -3,13 +3,13 @@
 import argparse
 import datetime as dt
 import itertools
-import json
 import random
+import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from pydoc_data.topics import topics
 from urllib.parse import quote
-
-from facts.scout_features import WEIGHTS
 
 AREAS = ["Projects", "People", "Reading", "Work/Meetings", "Work/Specs", "Home", "Ideas", "Archive/Old"]
 HEADINGS = ["Summary", "Background", "Open questions", "Next steps", "Details", "Sources"]
@@ -17,6 +17,12 @@ FILLERS = ["the", "of", "and", "to", "a", "in", "is", "that", "for", "it", "with
 NOTES_IN_A_FOLDER = 60
 NOTES_TO_A_PICTURE = 20
 NOTES_TO_A_BROKEN_LINK = 13
+
+
+@cache
+def vocabulary() -> list[str]:
+    """Return some thousands of English words: those of Python's own help."""
+    return sorted(set(re.findall(r"\b[a-z]{3,}\b", " ".join(topics.values()))))
 
 
 @dataclass(frozen=True, order=True)
@@ -48,7 +54,7 @@ def generate(root: Path, notes: int = 6500, seed: int = 0) -> list[Planted]:
 class _Writer:
     def __init__(self, notes: int, chance: random.Random) -> None:
         self.chance = chance
-        self.words = [word for word in json.loads((WEIGHTS / "english.json").read_bytes()) if word.isalpha()]
+        self.words = vocabulary()
         self.prose = self.words + FILLERS * 300 + ["café", "naïve", "—"] * 10
         self.taken: set[str] = set()
         self.titles = [self._title() for _ in range(notes)]

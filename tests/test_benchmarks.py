@@ -1,45 +1,12 @@
-import json
 import sys
 
 import httpx
 import pytest
 
-from benchmarks import claims, cost, extraction, lane_quality, lint, meetings, meter, tables
+from benchmarks import claims, cost, extraction, lint, meter, tables
 from benchmarks.__main__ import main
-from benchmarks.meetings import Score
 from benchmarks.settings import Broken, Settings
 from benchmarks.timing import timed
-
-
-def finding(line, verdict="KEEP", **fields):
-    return {"lines": line and [line, line], "verdict": verdict, "tentative": False, "verbatim": True} | fields
-
-
-@pytest.mark.parametrize(
-    ("spans", "hits"),
-    [
-        ([(8, 8)], 1),
-        ([(7, 7)], 0),
-        ([(4, 8)], 1),
-        ([(3, 8)], 0),
-        ([(10, 10), (11, 11)], 1),
-        ([(10, 10), (43, 43), (30, 30)], 2),
-    ],
-)
-def test_a_short_span_within_two_lines_hits_an_item_once(spans, hits):
-    assert meetings.score(spans, [(10,), (30, 41)]) == Score(hits, len(spans), 2)
-
-
-def test_one_finding_hits_one_item_and_a_meeting_without_gold_is_not_scored():
-    assert meetings.score([(10, 11)], [(10,), (11,)]) == Score(1, 1, 2)
-    assert meetings.score([(10, 11)], []) == Score()
-
-
-def test_only_kept_findings_count_and_one_without_a_place_is_a_miss():
-    row = {"gold": [[10], [20]], "findings": [finding(10), finding(20, "REJECT"), finding(None)]}
-
-    assert lane_quality.total([row, row]) == Score(hits=2, kept=4, gold=4)
-    assert lane_quality.f1(Score(1, 4, 2)) == pytest.approx(1 / 3)
 
 
 def test_wilson_interval_matches_the_textbook():
@@ -61,20 +28,6 @@ def test_each_origin_and_each_label_weighs_the_same():
     rows += [{"origin": "begin", "supported": truth, "kept": truth} for truth in (True, False)]
 
     assert claims.mean_accuracy(rows, lambda row: row["kept"]) == 0.75
-
-
-@pytest.mark.parametrize(
-    ("quote", "verbatim"),
-    [
-        ("I will  not send it", True),
-        ("send it. Lee: Then I will", True),
-        ("send it. then I will", True),
-        ("I will send it", False),
-        ("Dana: ", False),
-    ],
-)
-def test_a_quote_is_verifiable_only_word_for_word(quote, verbatim):
-    assert extraction.is_verbatim(quote, "Dana: I will not send it.\nLee: Then I will.\n") == verbatim
 
 
 def test_characters_become_lines():
@@ -122,31 +75,6 @@ def test_a_failed_command_is_no_measurement_and_memory_is_the_commands_own(tmp_p
     assert small.megabytes < 40 < 100 < large.megabytes
 
 
-def contestant(name, seconds, *findings):
-    spent = {"requests": 1, "cut_off": 0, "prompt_tokens": 1, "output_tokens": 1, "megabytes": 1}
-    meeting = {"meeting": "M", "words": 9, "gold": [[10]], "findings": list(findings)}
-    times = dict.fromkeys(["seconds", "server_seconds", "lane_seconds"], seconds)
-    return {"name": name, **times, **spent, "meetings": [meeting]}
-
-
-def test_targets_are_judged_against_the_fastest_chunk_size_and_no_hit_beats_nobody():
-    printed = extraction.tables(
-        [
-            contestant(extraction.DEFAULTS, 10, finding(50, verbatim=False)),
-            contestant(extraction.EVERY_LINE, 20),
-            contestant("LangExtract, defaults", 90),
-            contestant("LangExtract, chunks of 2,000", 50),
-            contestant("LangExtract, chunks of 4,000", 30),
-            contestant(extraction.ONE_PROMPT, 20),
-        ]
-    )
-
-    assert "3x faster than LangExtract, defaults | 4.5x | met" in printed
-    assert "2x faster than LangExtract, chunks of 4,000 | 1.5x | **missed**" in printed
-    assert "F1 of LangExtract, defaults | 0.00 against 0.00 | **missed**" in printed
-    assert "no unverifiable quote kept | 1 | **missed**" in printed
-
-
 def test_a_peer_that_was_stopped_gives_a_lower_bound():
     row = {"name": "", "notes": 9, "planted": 1, "megabytes": 1, "found": 1, "false": 0, "finished": True}
     timings = [{"seconds": 1}, {"seconds": 60, "finished": False}, {"seconds": 4}, {"seconds": 2}]
@@ -155,24 +83,6 @@ def test_a_peer_that_was_stopped_gives_a_lower_bound():
 
     assert "over 15.0x | met" in printed
     assert "0.5x | **missed**" in printed
-
-
-def test_saved_results_recount_to_the_same_tables_and_follow_an_edit(tmp_path, monkeypatch, capsys):
-    rows = [{"meeting": "M", "corpus": "ami", "gold": [(10,), (20,)], "findings": [finding(10), finding(90)]}]
-    monkeypatch.setattr(lane_quality, "action_items", lambda settings: rows)
-    monkeypatch.setattr("compileall.compile_dir", lambda *_, **__: None)
-
-    assert main(["action-items", "--save", str(tmp_path)]) == 0
-    measured = capsys.readouterr().out
-    assert main(["--recount", str(tmp_path)]) == 0
-    assert capsys.readouterr().out == measured
-    assert "| Kept | 0.50 (1/2;" in measured
-
-    saved = json.loads((tmp_path / "action-items.json").read_text())
-    saved["rows"][0]["findings"][1]["verdict"] = "REJECT"
-    (tmp_path / "action-items.json").write_text(json.dumps(saved))
-    main(["--recount", str(tmp_path)])
-    assert "| Kept | 1.00 (1/1;" in capsys.readouterr().out
 
 
 def test_a_part_that_cannot_run_says_why_and_costs_only_itself(tmp_path, monkeypatch, capsys):

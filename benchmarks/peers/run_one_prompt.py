@@ -10,6 +10,7 @@ from pydantic_core import from_json
 
 
 class Item(BaseModel):
+    owner: str
     task: str
     quote: str
 
@@ -19,7 +20,12 @@ class Items(BaseModel):
 
 
 url, model, max_tokens, task, *files = sys.argv[1:]
-request = f'{task} Reply in JSON: {{"items":[{{"task":"<who will do what>","quote":"<the exact words>"}}]}}'
+request = f"""{task}
+Reply {{"items":[...]}}, in the language of the text. Each item has:
+- owner: who is to do it, as the text names them, "Everyone", or ""
+- task: one imperative sentence that names its subject and stands alone
+- quote: the one sentence of the text that says it best, copied exactly
+If there is none, reply {{"items":[]}}."""
 found = {}
 for file in map(Path, files):
     body = {
@@ -33,8 +39,10 @@ for file in map(Path, files):
         },
     }
     answer = httpx.post(f"{url}/v1/chat/completions", json=body, timeout=None).json()
-    # A transcript too long for the server gives nothing. A reply that was cut off keeps its whole items.
-    reply = answer["choices"][0]["message"]["content"] if "choices" in answer else "{}"
+    if "choices" not in answer:
+        sys.exit(f"The server refused {file.name}. Is its context long enough? {answer}")
+    # A reply that was cut off keeps its whole items.
+    reply = answer["choices"][0]["message"]["content"] or "{}"
     items = from_json(reply, allow_partial=True).get("items", [])
     found[file.stem] = [item for item in items if "quote" in item]
 print(json.dumps(found))
