@@ -116,8 +116,7 @@ def tables(rows: list[Row]) -> str:
     for turns in grouped(rows, lambda row: row["set"]):
         first = turns[0]
         lines = [[row["name"], *scoring.cells(row), *cost.cells(row)] for row in turns]
-        parts.append(
-            f"{first['set'].capitalize()}: {count(first['sources'], 'source')}, {first['words']:,} words."
-        )
+        size = f"{count(first['sources'], 'source')}, {first['words']:,} words"
+        parts.append(f"{first['set'].capitalize()}: {size}.")
         parts.append(table(["", *scoring.COLUMNS, *cost.COLUMNS], lines))
     return "\n\n".join(parts)
