@@ -5,140 +5,114 @@ import pytest
 
 from core import clock
 from tests.support.models import use_pair
+from tests.support.stating import use_small_worker
 
 LANE = "knowledge-distiller"
+LANES = {LANE: {"sources": ["Meetings"]}}
 OPENING = "Omar: Let us go through the list.\nLukas: Fine by me.\nOmar: Go on.\n"
-LONG = (
-    "Omar: So um we decided not to ship the the charger with the light in the first year, which is what "
-    "Dana and the people from the factory had been telling us all along anyway.\n"
-)
+TALK = """Dana: Blue or green for the box?
+Omar: Blue then.
+Lukas: Every cell went flat in the cold room.
+Dana: Nobody knows who pays for the audit.
+"""
+SAID = {
+    "Blue then": {"kind": "decision", "claim": "The box will be blue."},
+    "went flat": {"kind": "lesson", "claim": "Cells go flat in the cold."},
+    "Nobody knows": {"kind": "question", "claim": "Who pays for the audit is not known."},
+}
+FOUND = [
+    ("The box will be blue.", "decision", "KEEP"),
+    ("Cells go flat in the cold.", "lesson", "KEEP"),
+    ("Who pays for the audit is not known.", "open question", "KEEP"),
+]
+
+
+def distil(home, text, days_ago=0):
+    home.write(f"Meetings/{clock.today() - dt.timedelta(days_ago)} sync.txt", OPENING + text)
+    result = home.run("lane", LANE)
+    assert result.code == 0, result.out
+    return (home.run("review").reports or result.reports)[0]["findings"]
+
+
+def told(findings):
+    return [(finding["claim"], finding["detail"], finding["verdict"]) for finding in findings]
 
 
 @pytest.fixture
-def distil(home, server, monkeypatch):
-    def run(text, *, name="sync.txt", days_ago=0, claims=None, worker=None):
-        use_pair(home, server, monkeypatch, claims or {}, lanes={LANE: {"sources": ["Meetings"]}})
-        if claims is None:
-            home.settings["models"]["big"] = server.model("big", worker, grade="small")
-            home.configure()
-        day = clock.today() - dt.timedelta(days_ago)
-        home.write(f"Meetings/{day} {name}", OPENING * name.endswith(".txt") + text)
-        result = home.run("lane", LANE)
-        assert result.code == 0, result.out
-        return (home.run("review").reports or result.reports)[0]["findings"]
-
-    return run
+def listing(home, server, monkeypatch):
+    return lambda claims: use_pair(home, server, monkeypatch, claims, lanes=LANES)
 
 
-@pytest.mark.parametrize(
-    ("line", "kind", "claim"),
-    [
-        (
-            "Okay, so, um, we decided to use the the larger cell.",
-            "decision",
-            "We decided to use the larger cell.",
-        ),
-        ("Let's go with the rubber strap.", "decision", "Let's go with the rubber strap."),
-        ("Um, we decided on plan b for the st strap.", "decision", "We decided on plan b for the strap."),
-        ("We agreed that the strap gets option A.", "decision", "We agreed that the strap gets option A."),
-        ("We decided against the glass lens.", "decision", "We decided against the glass lens."),
-        ("It turns out that cold drains the cell.", "lesson", "It turns out that cold drains the cell."),
-        ("We haven't decided on the box colour.", "open question", "We haven't decided on the box colour."),
-    ],
-)
-def test_a_small_worker_gets_the_lines_that_say_what_they_are(distil, line, kind, claim):
-    (finding,) = distil(f"Dana: {line}\n")
+def test_a_capable_worker_lists_each_kind_and_nothing_is_queued(listing, home):
+    listing(SAID)
 
-    assert (finding["claim"], finding["detail"], finding["verdict"]) == (claim, kind, "KEEP")
-    assert finding["evidence"][0]["quote"] == line
-    assert not finding["tentative"]
+    assert told(distil(home, TALK)) == FOUND
+    assert home.run("queue").json["items"] == []
 
 
-@pytest.mark.parametrize(
-    "line",
-    [
-        "Someday we should just move the whole company to Lisbon.",
-        "If we decided to use the larger cell, the price would rise.",
-        "Have we agreed to ship the charger?",
-        "We never agreed to ship the charger.",
-        "We decided on that.",
-        "I'll send the revised budget to Omar by Friday.",
-    ],
-)
-def test_other_talk_is_left(distil, line):
-    assert distil(f"Dana: {line}\n") == []
+def test_a_small_worker_is_asked_about_each_ranked_line_as_its_kind(home, server, monkeypatch):
+    use_small_worker(home, server, monkeypatch, SAID, lanes=LANES)
+
+    findings = distil(home, TALK)
+
+    assert sorted(told(findings)) == sorted(FOUND)
+    assert not any(finding["tentative"] for finding in findings)
+    prompts = [str(body["messages"]) for body in server.prompts if body["model"] == "big"]
+    (lesson,) = [prompt for prompt in prompts if "The line: Lukas: Every cell" in prompt]
+    assert "what was learned" in lesson
+    assert "rotted in clay" in lesson
+    assert "gravel" not in lesson
 
 
-def test_written_notes_are_read_by_their_headings_and_labels(distil):
-    findings = distil(
-        "# Retro\n\n## Decisions\n\n- Use Postgres for billing\n\n"
-        "## Lessons learned\n\n- Small batches fail less\n"
-        "\n## Open questions\n\n- Who pays for the audit?\n- None so far\n\n"
-        "## Other\n\n- Lunch was served late\n"
-        "- **Decision:** the office closes in August\n\n> We decided to sell the van.\n",
-        name="retro.md",
-    )
+def test_the_line_that_names_the_subject_is_cited_too(listing, home):
+    listing({"other one": "The strap will be rubber."})
 
-    assert {finding["claim"]: finding["detail"] for finding in findings} == {
-        "Use Postgres for billing.": "decision",
-        "Small batches fail less.": "lesson",
-        "Who pays for the audit?": "open question",
-        "Decision: the office closes in August.": "decision",
-    }
-    assert {finding["verdict"] for finding in findings} == {"KEEP"}
+    (finding,) = distil(home, "Dana: Leather or rubber for the strap?\nOmar: Not the first, the other one.\n")
+
+    assert [evidence["lines"] for evidence in finding["evidence"]] == [[5, 5], [4, 4]]
 
 
-@pytest.mark.parametrize(
-    ("reply", "used"),
-    [
-        ("We decided not to ship the charger with the light in the first year.", True),
-        ("We decided to ship the charger with the light in the first year.", False),
-        ("We decided not to ship the cable with the light in the first year.", False),
-        ("Dana decided not to ship the charger with the light.", False),
-    ],
-)
-def test_a_small_worker_may_only_shorten(distil, reply, used):
-    (finding,) = distil(LONG, worker={"claim": reply})
+def test_a_copied_example_is_dropped_with_its_reason(listing, home):
+    listing({"went flat": "The tulip bulbs rotted in clay."})
 
-    assert (finding["claim"] == reply) == used
-    assert finding["claim"].startswith("We decided not to ship the charger with the light")
+    (finding,) = distil(home, TALK)
+
+    assert finding["verdict"] == "DROP"
+    assert "copies an example" in finding["reason"]
 
 
-def test_findings_are_grouped_by_topic_and_linked_and_not_queued(distil, home):
-    home.write("vault/Notes/Battery.md", "One cell.")
-    home.write("vault/People/Ottilie.md", "Buyer.")
+def test_a_kind_that_the_worker_made_up_costs_only_the_label(listing, home):
+    listing({"went flat": {"kind": "rumour", "claim": "Cells go flat in the cold."}})
 
-    findings = distil(
-        "Dana: We decided to put a fitting guide in the box.\n"
-        "Omar: We agreed to use the larger battery.\n"
-        "Dana: We learned that buyers skip the fitting guide.\n"
-        "Omar: We decided to send Ottilie to Hanover.\n"
-    )
+    assert told(distil(home, TALK)) == [("Cells go flat in the cold.", None, "KEEP")]
+
+
+def test_findings_are_grouped_by_the_notes_they_name_and_else_by_source(listing, home):
+    for note in ("Notes/Fitting guide", "Notes/Firefly", "People/Dana Reyes"):
+        home.write(f"vault/{note}.md", "A note.")
+    claims = [
+        "Dana Reyes goes to the fair.",
+        "The Firefly box gets a fitting guide.",
+        "Buyers skip the fitting guide.",
+    ]
+    listing({claim: claim for claim in claims})
+
+    findings = distil(home, "".join(f"Dana: {claim}\n" for claim in claims))
 
     assert [(finding["group"], finding["related"]) for finding in findings] == [
-        ("Fitting guide", []),
-        ("Fitting guide", []),
-        ("Battery", ["Notes/Battery.md"]),
-        ("Sync", ["People/Ottilie.md"]),
+        ("Fitting guide", ["Notes/Firefly.md", "Notes/Fitting guide.md"]),
+        ("Fitting guide", ["Notes/Fitting guide.md"]),
+        ("Sync", ["People/Dana Reyes.md"]),
     ]
     (note,) = (home.vault / "Nightlanes/Reports").glob("*.md")
     assert "## Fitting guide" in note.read_text()
     assert "See also [[" in note.read_text()
-    assert home.run("queue").json["items"] == []
 
 
-def test_what_is_older_than_the_week_is_set_apart_and_stays_out_of_the_brief(distil, home):
-    (finding,) = distil("Dana: We decided to use the larger cell.\n", days_ago=40)
+def test_what_is_older_than_the_week_is_set_apart_and_stays_out_of_the_brief(listing, home):
+    listing(SAID)
 
-    assert finding["group"].startswith("Earlier: ")
-    assert "larger cell" not in Path(home.run("brief").json["html"]).read_text()
+    findings = distil(home, TALK, days_ago=40)
 
-
-def test_a_capable_worker_reads_every_line(distil):
-    (finding,) = distil(
-        "Dana: Blue or green for the box?\nOmar: Blue then.\n",
-        claims={"Blue then": "The team decided on a blue box."},
-    )
-
-    assert (finding["detail"], finding["verdict"], finding["tentative"]) == ("decision", "KEEP", False)
-    assert finding["evidence"][0]["lines"] == [4, 5]
+    assert {finding["group"] for finding in findings} == {"Earlier: Sync"}
+    assert "will be blue" not in Path(home.run("brief").json["html"]).read_text()

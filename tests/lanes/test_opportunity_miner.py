@@ -3,11 +3,13 @@ import string
 
 import pytest
 
-from lanes.mentions import Mention
-from lanes.themes import COMPARED, Themes
+from lanes.opportunity_miner.mentions import Mention
+from lanes.opportunity_miner.themes import ALIKE, COMPARED, Themes, likeness, vectors_of
 from tests.support.models import use_pair
+from tests.support.stating import use_small_worker
 
 LANE = "opportunity-miner"
+LANES = {LANE: {"sources": ["Meetings"]}}
 CHORE = "Priya: I still copy the shop orders into the stock sheet by hand.\n"
 CHORE_AGAIN = "Mei: Copying shop orders into the stock sheet is so tedious.\n"
 COVER = [
@@ -16,17 +18,23 @@ COVER = [
     "Lukas: It is annoying how the port cover falls off.\n",
     "Dana: Two shops complained that the port cover falls off.\n",
 ]
+FALLS_OFF = "The port cover falls off."
+CLAIMS = {
+    "port cover": FALLS_OFF,
+    "still copy": "Shop orders are copied into the stock sheet by hand.",
+    "so tedious": "Copying shop orders into the stock sheet is tedious.",
+    "coffee": "The coffee machine is broken.",
+}
 
 
 @pytest.fixture
 def mine(home, server, monkeypatch):
     """Add files and run the lane and the review; return the report, if there is one."""
 
-    def run(files=None, *, claims=None, says=lambda prompt: "yes", review=True):
-        use_pair(home, server, monkeypatch, claims or {}, says, lanes={LANE: {"sources": ["Meetings"]}})
-        if claims is None:
-            home.settings["models"]["big"]["grade"] = "small"
-            home.configure()
+    def run(files=None, *, claims=CLAIMS, grade="capable", says=lambda prompt: "yes", review=True):
+        use_pair(home, server, monkeypatch, claims, says, lanes=LANES)
+        home.settings["models"]["big"]["grade"] = grade
+        home.configure()
         for name, text in (files or {}).items():
             opening = f"Omar: This is the meeting that we file under {name[:10]}.\nAnn: Yes.\nOmar: Go on.\n"
             home.write(f"Meetings/{name}", opening * name.endswith(".txt") + text)
@@ -52,10 +60,10 @@ def test_what_recurs_is_quoted_from_each_source_and_ranked_by_count(mine, home):
     )
 
     cover, chore = report["findings"]
-    assert cover["detail"] == "pain; 3 sources, 3 people, 2 weeks, last on 2027-01-12"
+    assert cover["detail"] == "3 sources, 3 people, 2 weeks, last on 2027-01-12"
     assert len({evidence["source"] for evidence in cover["evidence"]}) == 3
-    assert chore["claim"] == "Copying shop orders into the stock sheet is so tedious."
-    assert chore["detail"] == "chore; 2 sources, 2 people, last on 2027-01-05"
+    assert chore["claim"] == CLAIMS["so tedious"]
+    assert chore["detail"] == "2 sources, 2 people, last on 2027-01-05"
     assert (report["status"], report["canary_set"]) == ("PASS", "opportunities")
     assert fact(report, "Mentions") == ["6 new, 6 in all"]
 
@@ -80,30 +88,51 @@ NOTE = f"We met the three shops in the old town.\n{COMPLAINT}\nAll of them will 
         {"1.eml": mail("ines", 4, COMPLAINT), "2.eml": mail("omar", 5, f"Thanks.\n\n> {COMPLAINT}")},
         {"1.eml": mail("ines", 4, COMPLAINT), "2027-01-06 note.md": f"From the mail:\n\n> {COMPLAINT}\n"},
         {"1.eml": mail("ines", 4, COMPLAINT), "2027-01-06 note.md": f"Ines wrote this.\n\n{COMPLAINT}\n"},
-        {"a.txt": COVER[0], "b.txt": "Ines: Nobody complains that the port cover falls off.\n"},
-        {"a.txt": COVER[0], "b.txt": "Ines: It would be annoying if the port cover fell off.\n"},
-        {"a.txt": CHORE, "b.txt": "Mei: We no longer copy the shop orders into the stock sheet by hand.\n"},
-        {"a.md": "Please add us to your address book.", "b.md": "Please add shop news to your address book."},
-        {"a.txt": "Mei: The build is so slow.\n", "b.txt": "Ines: The printer is so slow.\n"},
     ],
 )
-def test_a_copy_a_quotation_a_denial_or_another_subject_is_no_second_source(mine, files):
+def test_a_copy_or_a_quotation_is_no_second_source(mine, files):
     assert mine(files)["findings"] == []
 
 
-def test_weak_signs_count_once_they_recur(mine):
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        (f"> {COMPLAINT}", "Quotations: 1"),
+        (COMPLAINT, "Copies of a known mention: 1"),
+        ("It is sunny in Porto.", "Claims that share no word with their lines: 1"),
+    ],
+)
+def test_a_mention_that_is_not_counted_is_in_the_fact_sheet(mine, text, why):
     report = mine(
-        {"a.txt": "Mei: The search doesn't work on mobile.\n", "b.txt": "Ines: Mobile search is a problem.\n"}
+        {"2027-01-05 a.md": NOTE, "2027-01-04 b.md": f"From the call:\n\n{text}\n"},
+        claims=CLAIMS | {"sunny": FALLS_OFF},
     )
 
-    assert [finding["verdict"] for finding in report["findings"]] == ["KEEP"]
+    assert report["findings"] == []
+    assert (fact(report, "Mentions"), fact(report, "Not counted")) == (["1 new, 1 in all"], [why])
 
 
-def test_two_messages_of_one_mailbox_are_two_sources(mine):
+@pytest.mark.parametrize(
+    ("one", "other", "alike"),
+    [
+        ("The search fails on mobile.", "Mobile search is failing.", True),
+        ("Der Drucker im Lager klemmt.", "Der Drucker klemmt ständig.", True),
+        ("The build is slow.", "The printer is slow.", False),
+        ("The port cover falls off.", "The port cover is ugly.", False),
+        ("It is.", "It is.", False),
+    ],
+)
+def test_mentions_are_alike_by_their_weighted_words(one, other, alike):
+    assert (likeness(*vectors_of([one, other])) >= ALIKE) == alike
+
+
+@pytest.mark.parametrize("grade", ["capable", "small"])
+def test_two_messages_of_one_mailbox_are_two_sources(mine, grade):
     messages = [mail("ines", 4, COMPLAINT), mail("karl", 6, "The port cover keeps falling off.")]
 
     report = mine(
-        {"support.mbox": "".join(f"From x Mon Jan  4 09:00:00 2027\n{each}\n" for each in messages)}
+        {"support.mbox": "".join(f"From x Mon Jan  4 09:00:00 2027\n{each}\n" for each in messages)},
+        grade=grade,
     )
 
     assert [finding["verdict"] for finding in report["findings"]] == ["KEEP"]
@@ -152,7 +181,8 @@ def test_deleted_words_no_longer_count(mine):
 def test_a_theme_whose_file_moved_before_the_review_is_not_lost(mine, home):
     mine({"a.txt": COVER[0], "b.txt": COVER[1]}, review=False)
     (home.root / "Meetings/a.txt").rename(home.root / "Meetings/c.txt")
-    assert home.run("review").reports[0]["findings"][0]["verdict"] == "DROP"
+    (dropped,) = home.run("review").reports[0]["findings"]
+    assert (dropped["verdict"], dropped["drop_cause"]) == ("DROP", "source_gone")
     (home.root / "Meetings/d.txt").write_text("Omar: There is nothing more to add today.\n")
 
     assert mine()["status"] == "PASS"
@@ -160,19 +190,19 @@ def test_a_theme_whose_file_moved_before_the_review_is_not_lost(mine, home):
 
 def test_mentions_of_a_killed_run_are_reported_by_the_next(mine, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("lanes.opportunity_miner._report_themes", lambda job: None)
+        patch.setattr("lanes.opportunity_miner.report_themes", lambda job: None)
         mine({"a.txt": COVER[0], "b.txt": COVER[1]})
 
     assert mine()["status"] == "PASS"
 
 
-def test_a_capable_worker_finds_what_has_no_cue(mine, server):
+def test_the_reviewer_sees_every_source_of_a_theme(mine, server):
     report = mine(
         {
             "a.txt": "Mei: The bracket wobbles on cobbles.\n",
             "b.txt": "Ines: Mine shakes loose on its bracket.\n",
         },
-        claims={"wobbles": "The bracket wobbles on rough roads.", "shakes": "The bracket wobbles loose."},
+        claims={"wobbles": "The bracket wobbles.", "shakes": "The bracket wobbles loose."},
     )
 
     (finding,) = report["findings"]
@@ -180,12 +210,24 @@ def test_a_capable_worker_finds_what_has_no_cue(mine, server):
     assert any("wobbles on cobbles" in asked and "shakes loose" in asked for asked in server.asked("judge"))
 
 
-def test_a_mention_that_its_line_does_not_back_is_not_counted(mine):
-    invented = dict.fromkeys(("keep complaining", "sunny"), "The port cover falls off.")
+def test_a_small_workers_mentions_meet_and_the_line_with_their_subject_is_cited(home, server, monkeypatch):
+    said = {"drops off": {"kind": "pain", "claim": "The port cover drops off."}}
+    use_small_worker(home, server, monkeypatch, said, lanes=LANES)
+    for day, name in ((4, "Mei"), (5, "Ines")):
+        talk = (
+            f"Omar: How is the port cover?\n{name}: It drops off, {day} times now.\nOmar: Oh.\n{name}: Yes.\n"
+        )
+        home.write(f"Meetings/2027-01-0{day} a.txt", talk)
 
-    assert (
-        mine({"a.txt": COVER[0], "b.txt": "Ines: It is sunny in Porto.\n"}, claims=invented)["findings"] == []
-    )
+    home.run("lane", LANE)
+
+    (finding,) = home.run("review").reports[0]["findings"]
+    assert (finding["verdict"], finding["tentative"]) == ("KEEP", False)
+    assert [evidence["quote"] for evidence in finding["evidence"]] == [
+        "It drops off, 5 times now.",
+        "It drops off, 4 times now.",
+        "How is the port cover?",
+    ]
 
 
 def test_a_night_with_nothing_new_asks_no_model(mine, server):
@@ -212,8 +254,8 @@ def test_each_mention_is_compared_with_a_bounded_number_of_others(monkeypatch):
         )
         for n in range(1, 1001)
     ]
-    compared, likeness = [], Themes.likeness
-    monkeypatch.setattr(Themes, "likeness", lambda *pair: compared.append(1) or likeness(*pair))
+    compared, compare = [], Themes.likeness
+    monkeypatch.setattr(Themes, "likeness", lambda *pair: compared.append(1) or compare(*pair))
 
     themes = Themes(mentions)
 

@@ -147,3 +147,16 @@ def test_a_mention_is_still_known_when_its_key_changes(home, monkeypatch):
         monkeypatch.setattr(mentions, "KEY_VERSION", mentions.KEY_VERSION + 1)
         mentions.remember(run.db, known[0])
         assert [each.words for each in mentions.recall(run.db)] == [each.words for each in known]
+
+
+def test_a_released_drop_for_a_moved_file_gets_its_cause(home):
+    with closing(sqlite3.connect(home.state / "state.db")) as db, db:
+        db.execute(
+            """UPDATE report_parts
+               SET json = json_set(json, '$.verdict', 'DROP', '$.reason', 'The source cannot be read: a.txt')
+               WHERE kind = 'findings' AND report IN (SELECT report FROM themes)"""
+        )
+    caused = home.query(
+        "SELECT report FROM report_parts WHERE json_extract(json, '$.drop_cause') = 'source_gone'"
+    )
+    assert caused == home.query("SELECT report FROM themes") != []
