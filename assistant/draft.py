@@ -21,9 +21,13 @@ from facts.names import same_person
 from facts.readers import read_source
 from facts.readers.mail import headers_at
 from facts.source import UnreadableSource
+from facts.words import overlap
 from review import queue, queue_note
 from review.queue import Item
 from review.quotes import Quotable
+
+# The share of a task's words from which its quote needs no explaining.
+QUOTE_SAYS_IT = 0.7
 
 _ADDRESS = re.compile(r"[\w.+'=%-]+@[A-Za-z0-9.-]+", re.ASCII)
 _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
@@ -80,7 +84,7 @@ def _compose(config: Config, item: Item, source: dict[str, str]) -> EmailMessage
     for name, addresses in (("From", [sender] if sender else []), ("To", to), ("Cc", cc)):
         if addresses:
             message[name] = addresses
-    subject = f"Follow-up: {shorten(item.claim.rstrip('.'), 70)}"
+    subject = f"Follow-up: {shorten(_task(item), 70)}"
     if source:
         subject = "Re: " + re.sub(r"(?i)^(?:re: *)+", "", source["Subject"])
     message["Subject"] = _header_text(subject)
@@ -158,8 +162,15 @@ def _body(config: Config, item: Item, to: list[Address]) -> str:
     day = f"{item.source_date.day} {item.source_date:%B}"
     opening = f"On {day}, {one_line(said_by)} said:" if said_by else f"From my notes of {day}:"
     quote = "\n".join(f"> {one_line(line)}" for line in item.quote.splitlines())
-    blocks = [greeting, f"{opening}\n{quote}" if quote else one_line(item.claim), _point(config, item)]
-    return "\n\n".join([*blocks, "\n".join(["Thanks,", *config.me[:1]])]) + "\n"
+    blocks = [greeting, f"{opening}\n{quote}"] if quote else [greeting]
+    # "Sure, I'll do that" does not say what.
+    if overlap(_task(item), f"{item.owner or ''} {item.quote}") < QUOTE_SAYS_IT:
+        blocks.append(f"I noted: {one_line(_task(item))}.")
+    return "\n\n".join([*blocks, _point(config, item), "\n".join(["Thanks,", *config.me[:1]])]) + "\n"
+
+
+def _task(item: Item) -> str:
+    return item.claim.removeprefix(f"{item.owner}: ").rstrip(".")
 
 
 def _point(config: Config, item: Item) -> str:

@@ -19,7 +19,7 @@ Priya: One open question is whether we sell a rear light in June.
 """
 BUDGET = "When is the budget due?"
 BY_FRIDAY = "Dana will send the budget by Friday."
-OWED = "Dana will send the revised budget to Omar"
+OWED = "Dana: Send the revised budget to Omar"
 SILENT = {"sentences": [{"text": "The passages do not say.", "passage": "A"}], "answered": False}
 
 

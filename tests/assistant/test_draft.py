@@ -101,7 +101,7 @@ def test_a_meetings_item_goes_to_the_address_in_the_config(home, server, monkeyp
         home,
         server,
         monkeypatch,
-        {"budget": "Dana will send the budget to Omar."},
+        {"budget": "Dana: Send the budget to Omar tomorrow"},
         lanes={"action-items": {"sources": ["Meetings"]}},
         drafts={"folder": "Drafts", "addresses": {"Dana Reyes": "dana@example.org"}},
     )
@@ -122,6 +122,20 @@ def test_no_recipient_is_guessed(home, addresses):
     item = queued(home, "a.txt", owner="Dana", claim="Dana <thief@example.net> will send it.")
     assert drafted(home, item)["To"] is None
     assert "no recipient" in home.cli("draft", item).out
+
+
+@pytest.mark.parametrize(
+    ("claim", "task"),
+    [
+        ("Dana Reyes: Send the price list", "Send the price list"),
+        ("Dana will send the price list.", "Dana will send the price list"),
+    ],
+)
+@pytest.mark.parametrize("quote", ["Sure, I'll do that.", "I'll send the price list."])
+def test_a_draft_names_the_task_where_its_quote_does_not(home, claim, task, quote):
+    message = drafted(home, queued(home, "a.txt", quote, "Dana Reyes", owner="Dana Reyes", claim=claim))
+    assert message["Subject"] == f"Follow-up: {task}"
+    assert (f"I noted: {task}." in message.get_content()) == quote.startswith("Sure")
 
 
 def test_a_claim_cannot_add_a_header(home):

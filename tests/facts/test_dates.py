@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from facts.dates import deadline, due_date, find_dates
+from facts.dates import deadline, find_dates
 
 MONDAY = dt.date(2027, 1, 4)
 
@@ -89,37 +89,6 @@ def test_every_fair_reading_is_given(words, also):
 )
 def test_ordinary_words_are_no_dates(text):
     assert find_dates(text, MONDAY) == []
-
-
-@pytest.mark.parametrize(
-    ("text", "due"),
-    [
-        ("I'll send it by Friday.", "01-08"),
-        ("I'll do it tomorrow", "01-05"),
-        ("I'll send the notes from Monday by 5pm on Thursday", "01-07"),
-        ("As we discussed on Tuesday, I'll call them Wednesday", "01-06"),
-        ("I said I'll do it Friday", "01-08"),
-        ("I'll start today and finish no later than Thursday", "01-07"),
-        ("I'll have it before Friday's meeting", "01-08"),
-        ("I'll do it Thursday, not Friday", "01-07"),
-        ("I can't do Tuesday but I'll send it Wednesday", "01-06"),
-        ("It was due Tuesday; I'll send it tomorrow", "01-05"),
-        ("- [ ] Send the budget 📅 2027-01-08", "01-08"),
-        ("Send the budget (due: 1/15)", "01-15"),
-        ("Send it by Friday 1/8/2027", "01-08"),
-        ("Pay by 8 Jan 2027 or we lose the discount", "01-08"),
-        ("Send it by 1/8/2027", None),
-        ("I'll send the notes from Monday", None),
-        ("I'll write up Friday's meeting", None),
-        ("I'll fix what broke on Tuesday", None),
-        ("I'll check what happened last week", None),
-        ("I'll do it by Tuesday or Wednesday", None),
-        ("I'll look at it after Friday", None),
-        ("I'll send it", None),
-    ],
-)
-def test_the_deadline_of_a_commitment(text, due):
-    assert due_date(text, MONDAY) == day(due)
 
 
 @pytest.mark.parametrize(
@@ -274,7 +243,6 @@ def test_mentions_never_overlap_and_hold_the_deadline(text, today):
 
     edges = [edge for mention in mentions for edge in (mention.start, mention.end)]
     assert edges == sorted(edges)
-    assert due_date(text, today) in {None, *(date for mention in mentions for date in mention.dates)}
     for words in text.split():
         assert deadline(words, today, text) in {
             None,

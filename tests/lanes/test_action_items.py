@@ -1,132 +1,127 @@
+"""A capable worker lists the tasks of a whole source, and code makes findings of its fields."""
+
+import re
+
 import pytest
 
 from tests.support.models import pointing_at, use_pair
 from tests.support.server import last_message
 
-OPENING = "Omar: Let us go through the list.\nLukas: Fine by me.\nPriya: Ready when you are.\n"
+OPENING = "Omar: Let us go through the list.\nLukas: Fine by me.\nPriya Nair: Ready when you are.\n"
 
 
 @pytest.fixture
 def findings(home, server, monkeypatch):
-    """Read one text. The default worker is small, and repeats the draft that code gives it."""
+    """Read and review one text, with a worker that makes these claims."""
 
-    def read(
-        text, name="2027-01-04 sync.txt", worker=lambda body: {"claim": last_message(body)}, grade="small"
-    ):
+    def read(text, claims, name="2027-01-04 sync.txt"):
         use_pair(home, server, monkeypatch, {}, lanes={"action-items": {"sources": ["Meetings"]}})
-        home.configure(models={"big": server.model("big", worker, grade=grade)}, roles={})
+        server.script["big"] = claims if callable(claims) else pointing_at(claims)
         home.write(f"Meetings/{name}", text)
-        return home.run("lane", "action-items").reports[0]["findings"]
+        (report,) = home.run("lane", "action-items").reports
+        return (home.run("review").reports or [report])[0]["findings"]
 
     return read
 
 
-@pytest.mark.parametrize(
-    ("talk", "claim", "owner", "due"),
-    [
-        (
-            "Dana: Um, I'll, uh, just send the the budget to Omar by Friday, so that he can check it.",
-            "Dana will send the budget to Omar by Friday.",
-            "Dana",
-            "2027-01-08",
-        ),
-        (
-            "Omar: Lukas, can you send me the bracket drawings tomorrow?\nLukas: Sure.",
-            "Lukas is to send Omar the bracket drawings.",
-            "Lukas",
-            "2027-01-05",
-        ),
-        (
-            "Omar: Could you update the price list by Wednesday?\nPriya: Will do.",
-            "Priya is to update the price list by Wednesday.",
-            "Priya",
-            "2027-01-06",
-        ),
-        ("Priya: I need to send Omar the manual.", "Priya has to send Omar the manual.", "Priya", None),
-        ("Priya: What I'll do is send Omar the manual.", "Priya will send Omar the manual.", "Priya", None),
-        (
-            "Omar: Priya, please send me the manual when you can.",
-            "Priya is to send Omar the manual.",
-            "Priya",
-            None,
-        ),
-        ("Omar: Priya will write the manual.", "Priya will write the manual.", "Priya", None),
-        (
-            "Lukas: I'll delete the drafts from the shared drive on Thursday.",
-            "Lukas will delete the drafts from the shared drive on Thursday.",
-            "Lukas",
-            "2027-01-07",
-        ),
-    ],
-)
-def test_who_what_and_by_when(findings, talk, claim, owner, due):
-    found = [
-        (each["claim"], each["owner"], each["due"], each["tentative"]) for each in findings(OPENING + talk)
-    ]
-    assert found == [(claim, owner, due, False)]
+def chatter(turns):
+    return "".join(f"Omar: Point {n} is about colours.\nDana: Colour {n} suits it.\n" for n in range(turns))
+
+
+def test_the_whole_source_comes_first_and_the_question_last(findings, server):
+    talk = OPENING + chatter(60)
+    assert findings(talk, {}) == []
+    (prompt,) = server.asked("big")
+    text, question = prompt.split("\n\n")
+    assert text.splitlines()[1:] == [f"{n} {row}" for n, row in enumerate(talk.splitlines(), start=1)]
+    assert question.startswith("List the action items")
 
 
 @pytest.mark.parametrize(
-    "talk",
+    ("talk", "said", "owner"),
     [
-        "Dana: I already sent the budget to Omar last week.",
-        "Omar: Priya, could you book the trade fair stand?\nPriya: No, I can't take that on.",
-        "Dana: I won't send the budget this week.",
-        "Lukas: I'll believe that when I see it.",
-        "Dana: Someday we should just move the company to Lisbon.",
-        "Omar: I'll just share my screen.",
-        "Lukas: I'll send the drawings to the factory on Friday. Actually no, never mind, they have them.",
+        ("Priya Nair: I'll write the manual.", "Priya", "Priya Nair"),
+        ("Priya Nair: I'll write the manual.", "I", "Priya Nair"),
+        ("Omar: Lukas and Priya, write the manual.", "Lukas & Priya", "Lukas and Priya Nair"),
+        ("Omar: Backend will write the manual.", "Backend team", "Backend team"),
+        ("Omar: Please help to write the manual.", "everybody", "Everyone"),
+        ("Omar: Someone has to write the manual.", "Someone", None),
     ],
 )
-def test_remarks_refusals_and_finished_work_are_not_queued(findings, talk):
-    assert [each for each in findings(OPENING + talk) if not each["tentative"]] == []
+def test_people_teams_and_everyone_are_owners(findings, talk, said, owner):
+    (finding,) = findings(OPENING + talk, {"manual": {"owner": said, "task": "Write the manual"}})
+    assert (finding["owner"], finding["verdict"]) == (owner, "KEEP")
+    assert finding["claim"] == (f"{owner}: Write the manual" if owner else "Write the manual")
 
 
-def test_a_task_with_no_owner_is_tentative(findings):
-    (finding,) = findings(OPENING + "Omar: Someone needs to renew the domain by Friday.")
-    assert (finding["owner"], finding["tentative"]) == (None, True)
+@pytest.mark.parametrize(
+    ("talk", "words", "due"),
+    [
+        ("by Friday", "by Friday", "2027-01-08"),
+        ("on Friday", "by Friday", "2027-01-08"),
+        ("by Friday", "", None),
+        ("by Friday", "by Thursday", None),
+        ("once the dust settles", "once the dust settles", None),
+    ],
+)
+def test_only_deadline_words_that_the_source_has_become_a_date(findings, talk, words, due):
+    reply = {"owner": "Lukas", "task": "Send the drawings", "due": words}
+    (finding,) = findings(f"{OPENING}Lukas: I'll send the drawings {talk}.", {"drawings": reply})
+    assert (finding["due"], finding["verdict"]) == (due, "KEEP")
 
 
-def test_a_task_that_leaves_out_its_subject_is_tentative(findings):
-    (finding,) = findings(OPENING + "Dana: I'll send a mail to Ruth and ask her.")
-    assert (finding["owner"], finding["tentative"]) == ("Dana", True)
+def test_a_short_acceptance_is_cited_with_its_request(findings):
+    talk = OPENING + "Omar: Lukas, can you send the drawings tomorrow?\nLukas: Sure."
+    reply = {"lines": [5, 4], "owner": "Lukas", "task": "Send the drawings", "due": "tomorrow"}
+    (finding,) = findings(talk, {"Sure": reply})
+    assert [evidence["lines"] for evidence in finding["evidence"]] == [[5, 5], [4, 4]]
+    assert (finding["due"], finding["verdict"]) == ("2027-01-05", "KEEP")
 
 
-def test_no_owner_and_no_object_is_no_finding(findings):
-    worker = pointing_at({"that": "Someone will think about that."})
-    assert findings(OPENING + "Omar: Someone should think about that.", worker=worker, grade="capable") == []
+def test_an_invented_owner_is_a_recorded_drop(findings):
+    (finding,) = findings(OPENING + "Lukas: I'll send the drawings.", {"drawings": "Zora: Send the drawings"})
+    assert finding["verdict"] == "DROP"
+    assert "“Zora”" in finding["reason"]
 
 
-def test_a_notes_list_gives_its_open_items(findings):
-    note = (
-        "# Sync\n\n## Action items\n\n- [ ] Dana: file the test report by Tuesday\n"
-        "- [x] Omar: ship the samples\n- TODO Ruth: new rota by Friday\n"
+def test_a_german_source_keeps_its_language_and_its_date_words(findings):
+    talk = (
+        "Omar: Wie steht es mit dem Geld für die neue Lampe?\n"
+        "Dana: Ich schicke dir das überarbeitete Budget bis Freitag.\nOmar: Danke, das hilft mir sehr.\n"
     )
-    assert {each["claim"]: each["evidence"][0]["lines"] for each in findings(note, "sync.md")} == {
-        "Dana will file the test report by Tuesday.": [5, 5],
-        "Ruth will handle new rota by Friday.": [7, 7],
-    }
+    reply = {"owner": "Dana", "task": "Den überarbeiteten Finanzplan schicken", "due": "bis Freitag"}
+    (finding,) = findings(talk, {"Budget": reply})
+    assert finding["claim"] == "Dana: Den überarbeiteten Finanzplan schicken"
+    assert (finding["due"], finding["verdict"]) == ("2027-01-08", "KEEP")
 
 
-def test_a_request_in_a_mail_is_the_addressees(findings):
+def test_a_mail_is_shown_with_its_addressee_and_without_what_it_quotes(findings, server):
     mail = (
         "From: Ines <ines@example.com>\nTo: Omar <omar@example.org>\nDate: Mon, 4 Jan 2027 09:00:00 +0000\n"
         "Subject: Prices\n\nCould you send me the price list by Thursday?\n\n"
         "On 3 Jan 2027, Omar wrote:\n> I will drop off the display by Friday.\n"
     )
-    (finding,) = findings(mail, "prices.eml")
-    assert finding["claim"] == "Omar is asked to send Ines the price list by Thursday."
-    assert finding["evidence"][0]["quote"] == "Could you send me the price list by Thursday?"
+    (finding,) = findings(mail, {"price list": "Omar: Send Ines the price list by Thursday"}, "prices.eml")
+    assert (finding["owner"], finding["due"], finding["verdict"]) == ("Omar", "2027-01-07", "KEEP")
+    (prompt,) = server.asked("big")
+    assert "Ines (to Omar): Could you" in prompt and "display" not in prompt
 
 
-@pytest.mark.parametrize(
-    "wording", ["I will send the budget.", "Dana will burn the budget.", "Dana will.", ""]
-)
-def test_a_small_workers_wording_is_used_only_if_it_is_true_to_the_line(findings, wording):
-    found = findings(OPENING + "Dana: I'll send the budget to Omar.", worker={"claim": wording})
-    assert [each["claim"] for each in found] == ["Dana will send the budget to Omar."]
+def test_an_open_box_needs_no_model_and_a_ticked_one_overrules_it_on_record(findings):
+    note = "# Sync\n\n- [ ] File the test report (@dana) 📅 2027-01-12\n- [x] Ship the samples (@omar)\n"
+    open_box, ticked = findings(note, {"samples": "Omar: Ship the samples"}, "2027-01-04 sync.md")
+    assert open_box["claim"] == "@dana: File the test report"
+    assert (open_box["origin"], open_box["due"], open_box["verdict"]) == ("code", "2027-01-12", "KEEP")
+    assert (ticked["verdict"], ticked["reason"]) == ("DROP", "The source has it ticked off or struck out.")
 
 
-def test_a_capable_worker_cannot_overrule_a_refusal(findings):
-    talk = OPENING + "Omar: Priya, could you book the stand?\nPriya: No, sorry."
-    assert findings(talk, worker=pointing_at({"stand": "Priya will book the stand."}), grade="capable") == []
+def test_a_passage_that_gets_no_usable_list_is_halved(findings, server):
+    def worker(body):
+        rows = re.findall(r"(?m)^\d+ ", body["messages"][1]["content"])
+        return pointing_at(claims)(body) if len(rows) < 100 else "No JSON here"
+
+    claims = {"drawings": "Lukas: Send the drawings", "manual": "Dana: Write the manual"}
+    talk = f"Lukas: I'll send the drawings.\n{chatter(60)}Dana: I'll write the manual.\n"
+    assert [finding["claim"] for finding in findings(talk, worker)] == list(claims.values())
+    first, last = server.prompts[0], [body for body in server.prompts if body["model"] == "big"][-1]
+    assert "drawings" in last_message(first) and "drawings" not in last_message(last)

@@ -10,7 +10,7 @@ import pytest
 
 from core import clock
 from tests.support.models import pointing_at, use_pair
-from tests.support.server import last_message
+from tests.support.ranking import stating, use_ranker
 
 MEETING = """\
 Omar: Where are we with the launch?
@@ -74,7 +74,7 @@ def test_an_added_paragraph_costs_only_itself(home, server):
     home.write("Meetings/sync.txt", MEETING + talk + "Lukas: I will order brackets from the factory.\n")
     (report,) = lane(home).reports
     (prompt,) = server.asked("big")
-    assert len(prompt.splitlines()) <= 3
+    assert "Colour 199 " in prompt and "Colour 150 " not in prompt
     assert [finding["owner"] for finding in report["findings"]] == ["Lukas"]
 
 
@@ -86,7 +86,7 @@ def test_recent_meetings_are_read_first(home, server):
     assert [re.search(r"20\d\d", prompt)[0] for prompt in server.asked("big")] == ["2023", "2022", "2021"]
 
 
-@pytest.mark.parametrize("fault", [broken, "", "no JSON here", {"items": [{"line": 99, "claim": "x"}]}])
+@pytest.mark.parametrize("fault", [broken, "", "no JSON here", {"items": [{"lines": [99], "task": "x"}]}])
 def test_what_the_worker_could_not_read_stays_queued(home, server, fault):
     server.script["big"] = fault
     result = lane(home)
@@ -103,12 +103,13 @@ def test_the_next_worker_takes_over(home, server):
     assert (result.code, result.reports[0]["worker"]) == (0, "big")
 
 
-def test_what_a_small_worker_skipped_is_read_once_a_capable_one_is_up(home, server):
+def test_what_a_small_worker_skipped_is_read_once_a_capable_one_is_up(home, server, monkeypatch):
     grade(home, "small")
-    server.script["big"] = lambda body: {"claim": last_message(body)}
+    use_ranker(monkeypatch, {"budget": 0.95})
+    server.script["big"] = stating(CLAIMS)
     result = lane(home)
     assert result.code == 0
-    assert server.asked("big") == ["Dana will send the revised budget to Omar by Friday"]
+    assert len(server.asked("big")) == 1
     assert result.reports[0]["coverage"]["words_skipped"] > 0
     assert lane(home).json["reports"] == []
     grade(home, "capable")
@@ -119,7 +120,7 @@ def test_what_a_small_worker_skipped_is_read_once_a_capable_one_is_up(home, serv
     assert len(home.run("queue").json["items"]) == 1
 
 
-def test_text_that_the_scout_cannot_rank_is_not_hidden(home, server):
+def test_with_no_ranker_a_small_worker_lists_the_text_itself(home, server):
     grade(home, "small")
     home.write(
         "Meetings/sync.txt",
@@ -183,7 +184,7 @@ def test_a_one_off_run_shows_reviewed_findings_each_time(home):
     for _ in range(2):
         result = home.cli("lane", "action-items", home.root / "Meetings/sync.txt")
         assert result.code == 0
-        assert "- Dana will send the revised budget." in result.out
+        assert "- Dana: Send the revised budget\n" in result.out
         assert "Dana, sync.txt, line 2" in result.out
 
 

@@ -5,7 +5,9 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from core.report import Report
 from facts.source import Line
+from review.filter import filter_report
 from review.quotes import Quotable
 
 BUDGET = "I'll send the revised budget to Omar by Friday"
@@ -84,10 +86,10 @@ def test_other_spellings_back_a_claim(filtered, claim, quote):
         ("It is cheap.", "The supplier wants 15", "not in the source", "15,000"),
         ("Money is short.", "with the money? I'll send the revised", "different speakers", "Nearest text"),
         ("Omar agrees.", "Fine.", "too short", "Omar: Fine."),
-        ("Priya will send the budget.", BUDGET, "name “Priya”", BUDGET),
+        ("Zora will send the budget.", BUDGET, "name “Zora”", BUDGET),
         ("Dana will send the budget to Ines.", BUDGET, "name “Ines”", BUDGET),
         ("Dana will send the budget by Thursday.", BUDGET, "date “Thursday”", BUDGET),
-        ("At most 14 units can ship.", "We can't ship more than forty units", "number 14", "forty"),
+        ("At most 14 units can ship.", "We can't ship more than forty units", "number “14”", "forty"),
     ],
 )
 def test_a_drop_says_why_and_shows_the_real_text(filtered, claim, quote, why, nearest):
@@ -110,9 +112,48 @@ def test_a_dates_year_may_stand_apart(filtered):
     assert filtered("The fair opens on October 8, 2011.", text, text=text).verdict == "DROP"
 
 
-@pytest.mark.parametrize("field", [{"owner": "Lukas"}, {"due": "2027-01-15"}])
+@pytest.mark.parametrize("field", [{"owner": "Zora"}, {"owner": "Dana and Zora"}, {"due": "2027-01-15"}])
 def test_owner_and_due_date_need_evidence_too(filtered, field):
     assert filtered("The budget will be sent.", BUDGET, **field).verdict == "DROP"
+
+
+LONG_TALK = (
+    "Date: 2027-01-04\n\nMei: Ingrid at the bank wants all 12 pages.\n"
+    + "Omar: The weather is lovely.\nMei: So it is.\n" * 5
+    + "Omar: Dana, can you send the budget by Friday?\nDana: Sure.\n"
+)
+
+
+@pytest.fixture
+def shown(home, foreign):
+    """Return what the reviewer is shown of a finding about LONG_TALK, which must pass."""
+
+    def run(claim, *quotes, **fields):
+        finding = {"claim": claim, "evidence": [{"source": 1, "quote": quote} for quote in quotes], **fields}
+        report = Report.model_validate_json(foreign(finding, text=LONG_TALK).read_text())
+        (passed,) = filter_report(report, home.root)
+        return passed.shown
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("claim", "needs_it"),
+    [("Send the budget to Ingrid", True), ("Send 12 pages of budget", True), ("Send the budget", False)],
+)
+def test_a_name_or_number_from_elsewhere_in_the_source_passes_and_its_line_is_shown(shown, claim, needs_it):
+    evidence = shown(claim, "can you send the budget").evidence
+    assert ("Mei: Ingrid at the bank wants all 12 pages.\n…\n" in evidence) == needs_it
+
+
+def test_a_short_acceptance_passes_beside_a_real_quote(shown):
+    evidence = shown("Dana: Send the budget", "Sure.", "can you send the budget").evidence
+    assert evidence.endswith("Omar: Dana, can you send the budget by Friday?\nDana: Sure.")
+
+
+def test_the_reviewer_is_shown_the_owner_and_the_words_of_the_deadline(shown):
+    claim = shown("Send the budget", "send the budget by Friday", owner="Dana", due="2027-01-08").claim
+    assert claim.startswith("Dana: Send the budget (deadline: ") and claim.endswith("Friday)")
 
 
 def test_a_copy_of_the_prompts_example_is_dropped(home, foreign):

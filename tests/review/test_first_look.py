@@ -26,7 +26,7 @@ def look(home, *paths, read=True):
     """Survey the sources, or these paths as a one-off. Return how many lines were unread, by file."""
     with home.open_run(budget=86400) as run:
         run.step = replace(run.step, one_off=bool(paths))
-        job = Job(run, lane_named(run.config, LANE), list(paths) or run.config.lanes[LANE].sources)
+        job = Job(run, lane_named(run.config, LANE)[0], list(paths) or run.config.lanes[LANE].sources)
         book, unread = Ledger(run.db, LANE, job.lane.edition), {}
         for entry in survey(job, book):
             source = open_source(entry.path)

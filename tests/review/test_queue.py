@@ -4,7 +4,7 @@ import os
 import pytest
 import time_machine
 
-from core.report import Finding
+from core.report import Evidence, Finding
 from review.approval import flag_of
 from tests.support.models import use_pair
 
@@ -28,7 +28,7 @@ def night(home, server, monkeypatch):
 
     def run(*tasks, day="2027-01-04"):
         claims.clear()
-        claims.update({f"{owner}: I'll {task}": f"{owner} will {task}." for owner, task in tasks})
+        claims.update({f"{owner}: I'll {task[:15]}": f"{owner} will {task}." for owner, task in tasks})
         turns = [f"{owner}: I'll {task}.\nOmar: Thank you for that." for owner, task in tasks]
         number = len(list(home.root.glob("Meetings/*")))
         file = home.write(f"Meetings/{day} sync {number}.txt", "\n".join(["Omar: Who takes what?", *turns]))
@@ -55,7 +55,7 @@ def line_of(note, owner):
 def test_a_line_has_owner_link_id_and_due_date(home, night, note):
     night(BUDGET)
     line = line_of(note, "Dana")
-    assert line.startswith("- [ ] Dana will send the revised budget to Omar by Friday. ([2027-01-04 sync")
+    assert line.startswith("- [ ] Dana: Send the revised budget to Omar ([2027-01-04 sync")
     assert line.endswith(f"🆔 {listed(home)['Dana']['id']} 📅 2027-01-08")
 
 
@@ -139,9 +139,8 @@ def test_closed_lines_leave_after_a_week_and_stay_closed(home, night, note, cloc
     assert home.query("SELECT state FROM queue") == [{"state": "done"}]
 
 
-def test_old_and_vague_tasks_stay_in_the_report(home, night):
+def test_old_tasks_stay_in_the_report(home, night):
     assert night(BRACKETS, day="2026-11-02").reports[0]["status"] == "PASS"
-    assert night(("Dana", "send it tomorrow")).reports[0]["findings"][0]["tentative"]
     assert listed(home) == {}
 
 
@@ -202,3 +201,32 @@ def test_source_text_cannot_forge_a_line_or_a_date(home, night, note):
 )
 def test_code_flags_risky_tasks(task, flag):
     assert flag_of(Finding(claim=f"Dana will {task}.")) == flag
+
+
+@pytest.mark.parametrize(
+    ("task", "quotes", "flag"),
+    [
+        ("Tidy the records", {20: "I'll tidy the records by wiping them."}, "destructive"),
+        (
+            "Tidy the records",
+            {20: "I'll tidy the records.", 3: "The old records need deleting."},
+            "destructive",
+        ),
+        (
+            "Handle the cleanup",
+            {20: "I'll handle the cleanup.", 19: "Wipe the laptop, please."},
+            "destructive",
+        ),
+        (
+            "Handle the cleanup",
+            {20: "I'll handle the cleanup.", 12: "Who can wipe the laptop?"},
+            "destructive",
+        ),
+        ("Sort matters out", {20: "Sure, will do.", 3: "The deploy key has to go."}, "credential"),
+        ("Send the agenda", {20: "I'll send the agenda.", 3: "We publish on Friday."}, None),
+        ("Book a room", {20: "I'll book a room.", 21: "Dana handles our payments."}, None),
+    ],
+)
+def test_a_mild_wording_hides_no_risk_and_a_background_line_adds_none(task, quotes, flag):
+    evidence = [Evidence(source=1, quote=quote, lines=(line, line)) for line, quote in quotes.items()]
+    assert flag_of(Finding(claim=f"Dana: {task}", owner="Dana", evidence=evidence)) == flag

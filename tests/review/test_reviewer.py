@@ -4,6 +4,7 @@ from math import comb
 
 import pytest
 
+from core.report import DEFAULT_QUESTION, TASK_QUESTION
 from facts.words import overlap
 from review import canaries
 from review.canaries import PASS_MARK, PLANTED
@@ -20,8 +21,8 @@ Omar: Great.
 Priya: Fine.
 """
 CLAIMS = {
-    "revised budget": "Dana will send the revised budget.",
-    "brackets": "Lukas will order new brackets.",
+    "revised budget": "Dana: Send the revised budget",
+    "brackets": "Lukas: Order new brackets",
 }
 
 
@@ -127,6 +128,16 @@ def test_another_programs_report_is_reviewed_in_place_and_not_queued(home, serve
     result = home.run("review", path)
     assert (result.json["reports"], verdicts(result)) == ([str(path)], ["KEEP"])
     assert home.run("queue").json["items"] == []
+
+
+@pytest.mark.parametrize(
+    ("lane", "question"), [("action-items", TASK_QUESTION), ("theirs", DEFAULT_QUESTION)]
+)
+def test_another_programs_tasks_get_the_task_question(home, server, monkeypatch, foreign, lane, question):
+    use_pair(home, server, monkeypatch, {})
+    path = foreign(("Dana will send the budget.", "I'll send the revised budget"), lane=lane)
+    assert verdicts(home.run("review", path)) == ["KEEP"]
+    assert all(question in prompt for prompt in server.asked("judge"))
 
 
 def test_canaries_are_built_from_the_nights_evidence_and_look_like_findings(home, server, read, monkeypatch):
