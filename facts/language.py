@@ -8,7 +8,7 @@ from facts.source import Source, once_a_source
 
 # Less text than this is too often taken for a neighbouring language.
 SHORTEST, SAMPLE = 40, 4000
-SURE = 0.99
+SURE = 0.8
 
 
 @cache
