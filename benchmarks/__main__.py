@@ -27,6 +27,8 @@ class Part(NamedTuple):
 PARTS = {
     "tasks": Part("Tasks on the queue, builtin pair", "tasks"),
     "decisions": Part("Decisions in the brief, builtin pair", "tasks", "decisions"),
+    "gate": Part("The gate on labelled tasks, builtin judge", "gate"),
+    "replay": Part("Right answers replayed (model-labelled; a test of the code)", "replay"),
     "claims": Part("Claims", "claims"),
     "ask": Part("Ask, builtin pair", "questions"),
     "extraction": Part("Action items beside LangExtract", "extraction"),
@@ -47,6 +49,7 @@ def parse(arguments: list[str] | None) -> argparse.Namespace:
     add("--size", choices=get_args(Size), default="standard", help="smoke only shows that a part runs")
     add("--tuning", action="store_true", help="leave the held-out data unseen, as smoke does")
     add("--first", type=int, metavar="N", help="read only the first N sources of each labelled set")
+    add("--scripted-reviewer", action="store_true", help="replay: a script reviews, not the judge")
     add("--save", type=Path, default=WORK / "results", metavar="DIR", help="for raw results and homes")
     add("--recount", type=Path, metavar="DIR", help="run nothing: print the tables of results saved there")
     options = parser.parse_args(arguments)
@@ -74,6 +77,7 @@ def measure(name: str, options: argparse.Namespace) -> Row:
             Path(scratch).resolve(),
             options.save.resolve(),
             options.first,
+            options.scripted_reviewer,
         )
         rows = pkgutil.resolve_name(f"benchmarks.{part.module}:{part.measure}")(settings)
     about = (

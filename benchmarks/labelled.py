@@ -28,6 +28,10 @@ class Document:
         return target
 
 
+def owner_of(label: Row) -> str:
+    return str(label["owner"][0]) if label["owner"] else ""
+
+
 def sets(settings: Settings) -> dict[str, list[Document]]:
     if settings.held_out:
         folder = settings.dataset("tasks")

@@ -22,7 +22,10 @@ def answer(method: str, path: str, body: bytes) -> httpx.Response:
     if path != "/v1/chat/completions":
         return httpx.Response(404, json={})
     shape = json.loads(body).get("response_format")
-    text = json.dumps(_least(shape["json_schema"]["schema"])) if shape else "no"
+    return saying(json.dumps(_least(shape["json_schema"]["schema"])) if shape else "no")
+
+
+def saying(text: str) -> httpx.Response:
     return httpx.Response(200, json={"choices": [{"message": {"content": text}, "finish_reason": "stop"}]})
 
 
