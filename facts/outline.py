@@ -76,6 +76,5 @@ def continues(lines: Sequence[Line], index: int) -> bool:
         return False
     row, above = as_written(line), as_written(before).rstrip()
     was_full = len(above) + len(row.split()[0]) >= 55 and len(above) <= 100
-    return was_full and not (
-        LIST_ITEM.match(row) or is_table_row(line) or above.endswith((".", "!", "?", ":"))
-    )
+    starts_anew = LIST_ITEM.match(row) or is_table_row(line) or row.lstrip().startswith(("☐", "☑", "☒"))
+    return was_full and not (starts_anew or above.endswith((".", "!", "?", ":")))

@@ -7,12 +7,15 @@ from facts.outline import LIST_ITEM, as_written, continues, is_table_row, parent
 from facts.ranking import without_urls
 from facts.source import Source, once_a_source
 
+# Characters. Structure is not looked for in the rest of a longer row.
+LONGEST_ROW = 4000
+
 # Obsidian Tasks takes any other mark, such as "/" or "!", for work that is still open.
 _BOX = re.compile(r"\\?\[(?P<mark>[^\]\\])\\?\]\s+(?=\S)|(?P<glyph>[☐☑☒])\s*")
 _CLOSED_MARKS = "xX-☑☒"
 _STRUCK_OUT = re.compile(r"~~[^~]+~~\W*")
 _DATAVIEW_FIELD = re.compile(
-    r"[\[(](?P<name>[\w -]{1,30})::\s*(?P<value>(?:\[\[[^\]]*\]\]|[^\])]){0,200})[\])]"
+    r"[\[(](?P<name>[\w -]{1,30})::\s*(?P<value>(?:\[\[[^\[\]]{0,200}\]\]|[^\])]){0,200})[\])]"
 )
 _DUE_FIELD = re.compile(r"[📅📆🗓]\ufe0f? *(\d{4}-\d\d-\d\d)")
 _TASKS_FIELD = re.compile(
@@ -48,7 +51,7 @@ _COLUMNS = {
 _CLOSED_STATUS = re.compile(
     r"(?i)done|closed|complete[d]?|cancell?ed|dropped|erledigt|fait|hecho|已?完成|完了|[✅✔☑]\ufe0f?"
 )
-_EMPHASIS = re.compile(r"\*\*|__|\[\[(?:[^\]|]*\|)?|\]\]")
+_EMPHASIS = re.compile(r"\*\*|__|\[\[(?:[^\[\]|]{0,200}\|)?|\]\]")
 
 
 @dataclass(frozen=True)
@@ -95,8 +98,10 @@ def plain(row: str) -> str:
 def _whole_row(source: Source, index: int) -> str:
     """Join a row's pieces, and the rows that it was wrapped onto."""
     lines, row = source.lines, as_written(source.lines[index])
-    while index + 1 < len(lines) and (
-        lines[index + 1].number == lines[index].number or continues(lines, index + 1)
+    while (
+        len(row) < LONGEST_ROW
+        and index + 1 < len(lines)
+        and (lines[index + 1].number == lines[index].number or continues(lines, index + 1))
     ):
         index += 1
         row += f" {lines[index].text.strip()}"
@@ -104,8 +109,11 @@ def _whole_row(source: Source, index: int) -> str:
 
 
 def _list_item(source: Source, index: int) -> Marked | None:
-    row = _whole_row(source, index)
+    row = as_written(source.lines[index])
     item = LIST_ITEM.match(row)
+    if not (item or row.lstrip().startswith(("☐", "☑", "☒", "~~"))):
+        return None
+    row = _whole_row(source, index)
     text = row[item.end() :] if item else row.strip()
     box = _BOX.match(text)
     if box and not (item or box["glyph"]):

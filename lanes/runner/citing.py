@@ -7,7 +7,7 @@ from core.report import Finding
 from facts.dates import deadline
 from facts.names import EVERYONE, same_person
 from facts.outline import as_written
-from facts.source import Source
+from facts.source import Source, once_a_source
 from facts.words import content_words, words
 from lanes.job import Job
 from lanes.runner.showing import sentence
@@ -44,7 +44,7 @@ def finding_of(job: Job, statement: Statement, made_by: list[str]) -> Finding:
 
 def owner_named(said: str, source: Source, index: int) -> str:
     """Return the owners that a model gave for this line, with each speaker's name in full."""
-    speakers = {line.speaker for line in source.lines} - {""}
+    speakers = _speakers(source)
     if said in speakers:
         return said
     names = []
@@ -57,6 +57,11 @@ def owner_named(said: str, source: Source, index: int) -> str:
         if name.lower() not in _NOBODY:
             names.append(EVERYONE if name.lower() in _ALL else name)
     return " and ".join(dict.fromkeys(names))
+
+
+@once_a_source
+def _speakers(source: Source) -> set[str]:
+    return {line.speaker for line in source.lines} - {""}
 
 
 def said_at(source: Source, index: int) -> str:

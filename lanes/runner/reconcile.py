@@ -1,18 +1,20 @@
 """Makes one finding of what is said twice, and applies what a later line says of a task."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel
 
 from core.models.replies import Shape
-from core.models.types import ModelError, ModelUnavailable, Prompt
+from core.models.types import ModelError, ModelUnavailable, Prompt, UnusableReply
 from core.wording import shorten
 from facts.names import EVERYONE, same_person
 from facts.outline import parents
-from facts.source import Source
+from facts.source import Source, once_a_source
 from facts.words import content_words
 from lanes.runner.citing import deadline_at, owner_named, said_at
 from lanes.runner.places import Ranks
@@ -27,6 +29,8 @@ MAY_BE_SAME = 0.25
 # The ranker's probability from which a line may change a task; and how near it needs no word of the task.
 MAY_CHANGE, JUST_AFTER = 0.5, 3
 MOST_ASKED = 2
+# Of the lines that have a word of a task, so many are looked at. This keeps a long source linear.
+LAST_MENTIONS = 200
 
 SAME = Prompt(
     'Do these two notes from one meeting mean the same thing? Reply {"same":true} or {"same":false}.',
@@ -136,11 +140,10 @@ def _absorb(kept: Statement, repeat: Statement) -> None:
 
 def give_deadlines_back(statements: Sequence[Statement]) -> None:
     """A date on the line of another person's task is that task's, though a worker may copy it to both."""
-    for statement in statements:
-        at = deadline_at(statement)
-        if at is None or at == statement.index or at in statement.others:
-            continue
-        if any(other.index == at and deadline_at(other) == at for other in statements):
+    places = [deadline_at(statement) for statement in statements]
+    taken = {at for statement, at in zip(statements, places, strict=True) if at == statement.index}
+    for statement, at in zip(statements, places, strict=True):
+        if at in taken and at != statement.index and at not in statement.others:
             statement.deadline = ""
 
 
@@ -166,19 +169,34 @@ def apply_changes(worker: "Model", statement: Statement, later: Source, lines: r
 
 def _may_change(statement: Statement, later: Source, lines: range, ranks: Ranks) -> Iterator[int]:
     subject = content_words(statement.words) - content_words(statement.owner)
-    for index in lines:
+    naming = _lines_by_word(later)
+    counts = Counter(chain.from_iterable(naming.get(word, [])[-LAST_MENTIONS:] for word in subject))
+    for index in {*counts, *range(statement.index, statement.index + JUST_AFTER + 1)}:
+        if index not in lines:
+            continue
         if index in ranks and ranks[index]["change"] < MAY_CHANGE:
             continue
-        shared = len(subject & content_words(later.lines[index].text))
+        shared = counts[index]
         is_near = later is statement.source and later.kind != "note" and index - statement.index <= JUST_AFTER
         # With no ranker to say that the line changes anything, it has to name more of the task.
         if (shared or is_near) if index in ranks else shared >= min(2, len(subject)) > 0:
             yield index
 
 
+@once_a_source
+def _lines_by_word(source: Source) -> dict[str, list[int]]:
+    found: dict[str, list[int]] = {}
+    for index, line in enumerate(source.lines):
+        for word in content_words(line.text):
+            found.setdefault(word, []).append(index)
+    return found
+
+
 def _ask(worker: "Model", prompt: Prompt, text: str, shape: type[Shape]) -> Shape | None:
-    """An unusable answer changes nothing, so both findings stay."""
+    """An unusable answer changes nothing, so both findings stay. A server's fault is no answer."""
     (answer,) = worker.ask([replace(prompt, text=text)], shape)
-    if isinstance(answer, ModelUnavailable):
-        raise answer
-    return None if isinstance(answer, ModelError) else answer
+    if isinstance(answer, UnusableReply):
+        return None
+    if isinstance(answer, ModelError):
+        raise ModelUnavailable(str(answer))
+    return answer

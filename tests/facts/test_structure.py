@@ -1,5 +1,7 @@
 """What a note's outline and structure say, with no model."""
 
+import time
+
 import pytest
 
 from facts.outline import continues, parents
@@ -121,3 +123,33 @@ def test_a_line_stands_under_its_heading_lead_in_and_outer_items(note):
 def test_only_a_full_line_runs_on(note):
     source = note("We went through the plan for the spring fair and agreed on\nmost of it\nand left early\n")
     assert [continues(source.lines, index) for index in range(3)] == [False, True, False]
+
+
+def test_a_long_box_does_not_swallow_the_next(marked):
+    first = "Send the new postcard prices to the supplier of the till"
+    assert marked(f"☐ {first}\n☑ Count the posters\n") == [
+        Marked(first, is_task=True),
+        Marked("Count the posters", is_task=True, closed=True),
+    ]
+
+
+SLOW_SHAPES = {
+    "a long list": ("- [ ] Send the list (@ines)\n" * 10_000, 10_000),
+    "one wrapped paragraph": (
+        "we went through the plan for the spring fair and agreed on most\n" * 10_000,
+        0,
+    ),
+    "deep nesting": ("".join(f"{' ' * depth}- [ ] send it\n" for depth in range(300)), 300),
+    **{
+        f"a long row of {part}": (f"- [ ] send {part * 30_000} it", 1)
+        for part in ("[", "[[a", "[a:: [[", "@a ", " - @a.a.a", "~~a", "](a", "🔁 ")
+    },
+}
+
+
+@pytest.mark.parametrize("shape", SLOW_SHAPES)
+def test_no_shape_of_note_makes_the_patterns_crawl(marked, shape):
+    text, tasks = SLOW_SHAPES[shape]
+    start = time.process_time()
+    assert len(marked(text)) == tasks
+    assert time.process_time() - start < 5
