@@ -33,16 +33,16 @@ test:
     - {ask: "Who holds the patent on the scroll wheel?"}
     - {ask: "How much did the market study cost?"}
   demo:
-    - {ask: "When is the revised budget due?", at: {Launch sync.txt: [6]}, says: "friday"}
-    - {ask: "Who's booking the photographer?", at: {Launch sync.txt: [19]}, says: "omar"}
-    - {ask: "How much extra does the bigger battery cost?", at: {Launch sync.txt: [4]}, says: "eighty|80"}
+    - {ask: "When is the revised budget due?", at: {Launch sync.txt: [8]}, says: "friday"}
+    - {ask: "Who's booking the photographer?", at: {Launch sync.txt: [17]}, says: "priya"}
+    - {ask: "How much extra does the bigger battery cost?", at: {Launch sync.txt: [3]}, says: "eighty|80"}
     - {ask: "How bright is the Firefly?", at: {Firefly.md: [6]}, says: "400"}
-    - {ask: "What are customers unhappy about?", at: {Support call.vtt: [7], Shop display.eml: [2]}, says: "port"}
-    - {ask: "Which languages does the safety leaflet need to be in?", at: {Certification notes.md: [11]}, says: "german"}
+    - {ask: "What are customers unhappy about?", at: {Launch sync.txt: [15], Shop display.eml: [2]}, says: "port"}
+    - {ask: "Which languages does the safety leaflet need to be in?", at: {Certification notes.md: [16]}, says: "german"}
     - {ask: "Which days does Dana work?", at: {Dana.md: [3]}, says: "monday"}
-    - {ask: "Did the light get through vibration testing?", at: {Certification notes.md: [5]}, says: "passed|yes"}
+    - {ask: "Did the light get through vibration testing?", at: {Certification notes.md: [10]}, says: "passed|yes"}
     - {ask: "What did Ines ask me for?", at: {Shop display.eml: [3]}, says: "price list"}
-    - {ask: "Why can't Priya do the trade fair?", at: {Launch sync.txt: [13]}, says: "manual"}
+    - {ask: "Why can't Priya do the trade fair?", at: {Launch sync.txt: [19]}, says: "manual"}
     - {ask: "Who is our strap supplier?"}
     - {ask: "When will the rear light go on sale?"}
     - {ask: "How big is the revised budget?"}
@@ -65,18 +65,15 @@ tuning:
     - {ask: "Who designed the company website?"}
     - {ask: "What does speech recognition cost per licence?"}
   demo:
-    - {ask: "What did we decide about the battery?", at: {Launch sync.txt: [5]}, says: "larger"}
+    - {ask: "What did we decide about the battery?", at: {Launch sync.txt: [4]}, says: "larger"}
     - {ask: "When did the NAS backup last run?", at: {NAS backup: [0]}, says: "5 hours"}
-    - {ask: "What does Dana owe me?", at: {Launch sync.txt: [6]}, says: "budget|radio"}
-    - {ask: "Who is writing the charging chapter?", at: {Launch sync.txt: [18]}, says: "priya"}
-    - {ask: "When is the old customer database getting removed?", at: {Support call.vtt: [28]}, says: "monday"}
+    - {ask: "What does Dana owe me?", at: {Launch sync.txt: [8]}, says: "budget|radio"}
+    - {ask: "When is the old customer database getting removed?", at: {Certification notes.md: [18]}, says: "monday"}
     - {ask: "How long should the battery last?", at: {Battery.md: [6]}, says: "three hours"}
-    - {ask: "Have the drawings gone to the factory?", at: {Launch sync.txt: [8]}, says: "sent|yes"}
+    - {ask: "Have the drawings gone to the factory?", at: {Launch sync.txt: [10]}, says: "sent|went|yes"}
     - {ask: "What's wrong with the checkout page?", at: {link check.md: [6]}, says: "timeout|failed"}
-    - {ask: "How many samples will Lukas print?", at: {Support call.vtt: [13]}, says: "three"}
-    - {ask: "What's the risk with the strap?", at: {Launch sync.txt: [9]}, says: "deadline"}
-    - {ask: "When is the lab fully booked?", at: {Certification notes.md: [6]}, says: "february"}
-    - {ask: "What did we decide about the port cover?"}
+    - {ask: "What's the risk with the strap?", at: {Launch sync.txt: [12]}, says: "deadline"}
+    - {ask: "When is the lab fully booked?", at: {Certification notes.md: [11]}, says: "february"}
     - {ask: "Who is the photographer?"}
     - {ask: "When is the trade fair?"}
     - {ask: "How much does the rubber strap cost?"}

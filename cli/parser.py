@@ -30,8 +30,10 @@ def build_parser() -> argparse.ArgumentParser:
         command.set_defaults(handler=handler)
         return command
 
-    demo = add("demo", "cli.demo:demo", "run a whole night over a sample home, with the builtin models")
+    demo = add("demo", "cli.demo:demo", "run a night over a sample home, with real models")
     demo.add_argument("folder", type=Path, metavar="DIR")
+    demo.add_argument("--url", help="your own model server as the worker; only the judge is downloaded")
+    demo.add_argument("--model", metavar="NAME", help="the model on that server (default: as `init` chooses)")
     _init_options(add("init", "cli.init:init", "find your vault and models, and write a config"))
     night = add("night", "cli.night:night", "run every step once, in order").add_mutually_exclusive_group()
     night.add_argument("--every-lane", action="store_true", help="also the weekly lanes that are not due")

@@ -6,6 +6,9 @@ import hashlib
 import os
 import re
 from pathlib import Path
+from typing import Any
+
+import yaml
 
 from core import clock
 from core.files import write_file
@@ -15,8 +18,8 @@ SAMPLE = Path(__file__).with_name("sample")
 BACKUP_AGE = dt.timedelta(hours=5)
 
 
-def build(folder: Path) -> Path:
-    """Fill the folder, and return the path of its config."""
+def build(folder: Path, settings: dict[str, Any] | None = None) -> Path:
+    """Fill the folder, and return the path of its config, to which `settings` are added."""
     now = clock.now()
     _copy(SAMPLE, folder, now, leave_out=SAMPLE / "history")
     backup = folder / "backups/nas.tar"
@@ -27,7 +30,10 @@ def build(folder: Path) -> Path:
     for step, subject in (("1", "Look up orders"), ("2", "Fetch orders from the shop")):
         _copy(SAMPLE / "history" / step, folder / "shop", now)
         _commit(folder / "shop", subject)
-    return folder / "nightlanes.yaml"
+    config = folder / "nightlanes.yaml"
+    if settings:
+        write_file(config, config.read_bytes() + yaml.safe_dump(settings, sort_keys=False).encode())
+    return config
 
 
 def _copy(origin: Path, folder: Path, now: dt.datetime, leave_out: Path | None = None) -> None:

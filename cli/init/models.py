@@ -21,13 +21,13 @@ def choose(
     urls: list[str], wanted: str | None, only_builtin: bool, self_review: bool, talk: Dialogue
 ) -> dict[str, Any]:
     found = [] if only_builtin else _search(urls, talk)
-    if wanted and not any(_is_called(model, wanted) for model in found):
+    if wanted and not any(is_called(model, wanted) for model in found):
         have = ", ".join(model.name for model in found) or "none"
         raise UsageError(f"--worker: no running server has a local model `{wanted}` (found: {have}).")
     if not found:
         talk.say("Models: the builtin pair, which is small. Add a server's model under `models` later.")
         return {}
-    worker = next((model for model in found if wanted and _is_called(model, wanted)), None)
+    worker = next((model for model in found if wanted and is_called(model, wanted)), None)
     labels = [f"{model.short_name} ({model.about.server}, {model.url})" for model in found]
     worker = worker or found[talk.pick("Which model should read your sources", labels)]
     reviewer = next((model for model in found if not model.about.may_be(worker.about.marks)), None)
@@ -62,15 +62,15 @@ def _search(urls: list[str], talk: Dialogue) -> list[Found]:
     if urls and not found:
         why = "; ".join(passed_over) or "is it running, and has it a chat model?"
         raise UsageError(f"--server: no usable model at {', '.join(urls)} ({why})")
-    return sorted(found, key=_preference)
+    return sorted(found, key=preference)
 
 
-def _preference(model: Found) -> tuple[bool, float]:
+def preference(model: Found) -> tuple[bool, float]:
     size = model.billions or SMALLEST_REVIEWER
     return (True, size) if size > LARGEST_WORKER else (False, -size)
 
 
-def _is_called(model: Found, name: str) -> bool:
+def is_called(model: Found, name: str) -> bool:
     return name.lower() in (model.name.lower(), model.short_name.lower())
 
 

@@ -5,9 +5,7 @@ me: Omar
 lanes:
   action-items: {sources: [Meetings]}
   codebase-sentinel: {sources: [shop]}
-  opportunity-miner: {sources: [Meetings]}
   knowledge-distiller: {sources: [Meetings]}
-  risks: {sources: [Meetings], find: Risks to a deadline, question: "Did someone raise this risk?"}
   report-qa: {sources: [Agents]}
 ingest: {inbox: Inbox}
 bookmarks: {sources: [bookmarks.html]}
