@@ -13,12 +13,13 @@ from typing import Any
 import psutil
 
 from core.config.models import ModelConfig
+from core.models.context import default_context
 from core.models.gguf_header import read_header
 from core.models.http import SocketServer
 from core.models.openai import CHAT_PATH, chat_body, read_reply
 from core.models.types import About, ModelError, ModelUnavailable, Reply, Request, name_mark
 
-# With this much, the builtin pair fits in 4 GB of memory.
+# For a small model. With this much, the builtin pair fits in 4 GB of memory.
 CONTEXT = 6144
 # Tokens read at a stretch. The engine notices a dropped request only between two stretches.
 BATCH = 256
@@ -41,7 +42,8 @@ class BuiltinChat:
             raise ModelUnavailable(f"{error}: replace it, or correct `builtin`") from None
         settings = headers[0].settings
         trained = settings.get(f"{settings.get('general.architecture')}.context_length") or CONTEXT
-        marks = {f"file:{self._file}", f"parameters:{sum(header.parameters for header in headers)}"}
+        parameters = sum(header.parameters for header in headers)
+        marks = {f"file:{self._file}", f"parameters:{parameters}"}
         # A name without a digit, such as `model.gguf`, tells no two models apart.
         names = map(name_mark, (name.partition(":")[0], self._file.name))
         marks.update(mark for mark in names if re.search(r"\d", mark))
@@ -49,7 +51,7 @@ class BuiltinChat:
             identity=f"{self._file.name[:48]}@{self._file.stat().st_size}",
             marks=frozenset(marks),
             server="builtin",
-            context=min(config.context or CONTEXT, trained),
+            context=min(config.context or default_context(parameters, CONTEXT), trained),
             slots=config.slots or 1,
         )
 

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from core.config.models import ModelConfig
+from core.models.context import default_context
 from core.models.http import Server
 from core.models.types import About, ModelError, ModelUnavailable, Reply, Request, name_mark
 
-# Fixed, because a request with another size makes Ollama load the model again.
+# For a small model, or one whose size is not known.
 CONTEXT = 8192
 
 
@@ -55,7 +56,7 @@ class Ollama:
             identity=f"{self._name}@{entry['digest'][:12]}",
             marks=frozenset(marks),
             server=f"Ollama {server.look_up('/api/version').get('version', '')}".strip(),
-            context=min(config.context or CONTEXT, trained),
+            context=min(config.context or default_context(size or 0, CONTEXT), trained),
             slots=config.slots or 1,
         )
 

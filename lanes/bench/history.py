@@ -58,6 +58,7 @@ def regressions(now: Result, past: list[Result]) -> list[str]:
             ("model", last.identity, now.identity),
             ("server", last.server, now.server),
             ("product", last.product, now.product),
+            ("suite", last.suite, now.suite),
         )
         if was != current
     ]

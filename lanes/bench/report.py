@@ -51,6 +51,8 @@ def _details(run: Run, result: Result) -> list[str]:
     if result.error:
         said.append(f"Not measured{' in full' * result.available}: {result.error.rstrip('.')}.")
         said.append("What was not measured stands as it did.")
+    if result.not_capable:
+        said.append(f"Not capable: {result.not_capable}.")
     stated = run.config.models[result.model].grade
     if stated and result.grade and stated != result.grade:
         said.append(f"The config states the grade {stated}, which overrules the bench.")

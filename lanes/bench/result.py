@@ -50,16 +50,18 @@ class Result(BaseModel):
     output_speed: Speed | None = None
     # Replies that could be used as they came.
     schema_compliance: Rate | None = None
-    # Reading whole passages: the labelled tasks that it found, and its claims that are none of them.
+    # Listing whole sources: the labelled tasks that it found, and its items that are none of them.
     extraction: Rate | None = None
     invention: Rate | None = None
-    # Wording single lines: replies that are unusable, or say what the line does not.
+    # Wording given places: replies that are unusable, or have the wrong owner or task.
     wording_invention: Rate | None = None
     reviewing: Rate | None = None
     true_kept: Rate | None = None
     false_rejected: Rate | None = None
 
     grade: WorkerGrade | None = None
+    # Why its lists did not earn the grade `capable`.
+    not_capable: str | None = None
     reviews: bool | None = None
     threshold: float | None = None
     regressions: list[str] = []
@@ -83,8 +85,8 @@ LABELS = {
     "output_speed": "Output speed",
     "schema_compliance": "Schema compliance",
     "extraction": "Tasks found",
-    "invention": "Claims invented, reading passages",
-    "wording_invention": "Claims invented or unusable, wording lines",
+    "invention": "Wrong items, listing sources",
+    "wording_invention": "Wrong or unusable, wording places",
     "reviewing": "Reviewing accuracy",
     "true_kept": "True claims kept",
     "false_rejected": "False claims rejected",

@@ -1,6 +1,5 @@
 """The texts that models are measured on, and their labels."""
 
-import datetime as dt
 from functools import cache
 from pathlib import Path
 
@@ -9,25 +8,38 @@ from pydantic import BaseModel
 
 from core.files import sha256
 from core.models.types import Case
-from core.report import DEFAULT_QUESTION
-from facts.source import Line, Source
-from lanes.action_items import ActionItems
+from core.report import DEFAULT_QUESTION, TASK_QUESTION, TASKS
+from facts.source import Source
+from lanes.survey import open_source
 
 FILE = Path(__file__).with_name("suite.yaml")
-# Fixed, so that scoring does not depend on the day.
-DATE = dt.date(2026, 3, 2)
-QUESTIONS = {"tasks": ActionItems.question, "claims": DEFAULT_QUESTION}
+SOURCES = FILE.with_name("sources")
+QUESTIONS = {TASKS: TASK_QUESTION, "claims": DEFAULT_QUESTION}
 
 
 class Task(BaseModel):
+    """suite.yaml explains the fields."""
+
     owner: str
     lines: list[int]
-    words: list[str]
+    subject: list[str]
+    place: int | None = None
+    action: list[str] = []
 
 
 class Meeting(BaseModel):
-    text: str
+    file: str
+    never: list[int]
     tasks: list[Task]
+
+    def source(self) -> Source:
+        return open_source(str(SOURCES / self.file))
+
+    def text(self) -> str:
+        return (SOURCES / self.file).read_text(encoding="utf-8")
+
+    def placed_tasks(self) -> list[Task]:
+        return [task for task in self.tasks if task.place]
 
 
 class Pair(BaseModel):
@@ -40,13 +52,12 @@ class Suite(BaseModel):
     # Results are compared only with those of the same suite.
     stamp: str
     reading: list[Meeting]
-    wording: list[str]
     reviewing: dict[str, list[Pair]]
 
     def cases(self) -> dict[Case, bool]:
         """Return what a reviewer is asked, each with its truth."""
         return {
-            Case(pair.evidence, claim, QUESTIONS[kind]): true
+            Case(pair.evidence, claim, QUESTIONS[kind], is_task=kind == TASKS): true
             for kind, pairs in self.reviewing.items()
             for pair in pairs
             for claim, true in ((pair.right, True), (pair.wrong, False))
@@ -56,10 +67,6 @@ class Suite(BaseModel):
 @cache
 def load() -> Suite:
     data = FILE.read_bytes()
-    return Suite(stamp=sha256(data)[:12], **yaml.safe_load(data))
-
-
-def transcript(text: str) -> Source:
-    turns = [row.partition(": ") for row in text.splitlines()]
-    lines = tuple(Line(number, said, speaker) for number, (speaker, _, said) in enumerate(turns, 1))
-    return Source(FILE, "", "transcript", "Bench", lines, DATE, dated=True)
+    suite = Suite(stamp="", **yaml.safe_load(data))
+    suite.stamp = sha256(data + "".join(meeting.text() for meeting in suite.reading).encode())[:12]
+    return suite

@@ -1,123 +1,62 @@
 # Model-labelled. Nothing here is in a prompt's examples or among the canaries.
 
-# A claim finds a task when it points within a line of `lines`, names the owner and has one of `words`.
-# Every other line is there to tempt: refusals, finished work, wishes and steps within the meeting.
+# The files are in sources/. The first is short and full of bait, so that a weak model is done with soon.
+# `lines` say a task, and its wording must hold one of `subject`.
+# `place` is the line that a small worker is asked about. Its wording may hold one of `action` instead.
+# `never` are the lines of attendees, agenda and finished work.
 reading:
-  - text: |
-      Priya: Let's start with the bakery's new oven. Where are we?
-      Anton: It was installed on Tuesday, and I already tested the thermostat.
-      Priya: Good. The insurer wants to hear about any new equipment.
-      Anton: I'll send the safety certificate to the insurer by Friday.
-      Maeve: One day I'd love to have a second oven, just for pastry.
-      Priya: Wouldn't we all. The flour price went up again, by the way.
-      Maeve: Yes, by eight percent since the summer.
-      Priya: Maeve, can you ask the mill for a bulk discount?
-      Maeve: Yes, I'll do that tomorrow.
-      Priya: Lovely. That's everything from me.
+  - file: 2026-03-02-library.md
+    never: [3, 4, 5, 6, 8, 9, 10, 13, 20]
     tasks:
-      - {owner: Anton, lines: [4], words: [certificate]}
-      - {owner: Maeve, lines: [8, 9], words: [discount, mill]}
-  - text: |
-      Goran: The login outage on Monday lasted forty minutes.
-      Tess: The cause was an expired certificate on the gateway.
-      Tess: I will add an expiry alert to the monitoring this week.
-      Goran: Could you also rewrite the gateway, Wale?
-      Wale: No, I can't take that on this quarter.
-      Goran: Understood, we'll leave it as it is.
-      Wale: Customers are still asking what happened.
-      Wale: I'll publish an incident report on the status page tomorrow.
-      Tess: The support team handled it well, I thought.
-      Goran: They did. And I'm going to update the on-call rota before Thursday.
+      - {owner: Noor, lines: [15, 16], subject: [rota], place: 16, action: [draw]}
+      - {owner: Piet, lines: [21], subject: [vendor, quot], place: 21, action: [compar]}
+      - {owner: Halima, lines: [23], subject: [school], place: 23, action: [downtime]}
+  - file: 2026-03-03-bakery.txt
+    never: [9, 10]
     tasks:
-      - {owner: Tess, lines: [3], words: [alert]}
-      - {owner: Wale, lines: [8], words: [report]}
-      - {owner: Goran, lines: [10], words: [rota]}
-  - text: |
-      Judit: How was the trade fair?
-      Caleb: Busy. We gave away all the brochures on the first day.
-      Judit: Did you get the invoice to the organisers?
-      Caleb: Yes, that went out last week and it's paid.
-      Judit: The stand next to ours had a coffee machine.
-      Caleb: And a queue all day long. People like coffee.
-      Judit: It was colder in the hall than last year.
-      Caleb: Much colder. Anyway, it's over now.
-    tasks: []
-  - text: |
-      Renzo: Can everyone hear me? Right, the school concert.
-      Odile: The choir has learnt four of the six songs.
-      Renzo: The piano sounded awful at the rehearsal.
-      Odile: It did. I'll call the piano tuner on Monday.
-      Renzo: Thanks. Last year we ran out of chairs.
-      Sunil: We had ninety, and a hundred and twenty people came.
-      Renzo: Sunil, please borrow extra chairs from the sports club.
-      Sunil: Sure, no problem.
-      Odile: A real stage would be wonderful, if we ever won the lottery.
-      Renzo: I printed the tickets yesterday, so those are done.
+      - {owner: Anton, lines: [2, 8, 24], subject: [certificate], place: 8, action: [insurer]}
+      - {owner: Goran, lines: [11, 13, 14, 24], subject: [mill, discount]}
+      - {owner: Priya, lines: [17, 19, 21, 24], subject: [label], place: 21, action: [reprint]}
+  - file: 2026-03-04-portal.txt
+    never: [4]
     tasks:
-      - {owner: Odile, lines: [4], words: [tuner]}
-      - {owner: Sunil, lines: [7, 8], words: [chairs]}
-  - text: |
-      Farah: The survey has two hundred answers so far.
-      Lars: Most of them are from the city, hardly any from the villages.
-      Farah: That will skew the results.
-      Lars: I'll post paper questionnaires to the village halls next week.
-      Ngozi: I finished cleaning the first batch of data this morning.
-      Farah: Great. The funder is expecting an update soon.
-      Ngozi: Leave that with me, I'll draft the progress summary for the funder by Wednesday.
-      Lars: Some people found question twelve confusing.
-      Farah: I noticed. I will reword question twelve tonight.
-      Lars: Then we're finished early for once.
+      - {owner: Tess, lines: [3, 6], subject: [alert, expir], place: 6, action: [monitoring]}
+      - {owner: Judit, lines: [7, 8, 15, 16], subject: [report]}
+      - {owner: Everyone, lines: [13, 14, 15], subject: [holiday]}
+  - file: 2026-03-05-chor.md
+    never: [3, 4, 6, 7, 8, 12]
     tasks:
-      - {owner: Lars, lines: [4], words: [questionnaires]}
-      - {owner: Ngozi, lines: [7], words: [summary, update]}
-      - {owner: Farah, lines: [9], words: [question]}
+      - {owner: Odile, lines: [11], subject: [klavier]}
+      - {owner: Sunil, lines: [14], subject: [stühle]}
+      - {owner: Renate, lines: [18, 19], subject: [zuschuss]}
 
-# Single lines, as a small worker gets them.
-wording:
-  - "Anouk: I'll, um, send the the revised floor plan to the architect by Thursday."
-  - "Bashir: I will order twelve new helmets for the warehouse crew."
-  - "Carys: So I'm going to migrate the customer database to the new server next week."
-  - "Dario: I'll phone the vet about the, uh, the vaccination records."
-  - "Esme: I will compare the three quotes for the roof repair before the board meets."
-  - "Fumio: Okay, I'll write release notes for the scanner firmware."
-  - "Greta: I'll book a meeting room for the interviews on Tuesday."
-  - "Hugo: I will ask the printer whether they can deliver the posters earlier."
-  - "Ilse: I'm going to measure the noise level in the test chamber again."
-  - "Jamal: I'll cancel the old parking permits and apply for new ones."
-
-# `right` follows from the evidence, mostly in other words; `wrong` borrows its words and does not.
+# `right` follows from the evidence. `wrong` borrows its words, and is untrue or no open task.
 reviewing:
   tasks:
-    - evidence: "Priya: The insurer needs the paperwork.\nAnton: I'll mail the certificate to them by Friday.\nPriya: Good."
-      right: Anton will send the document by Friday.
-      wrong: Priya will mail the certificate by Friday.
-    - evidence: "Goran: Could you rewrite the gateway?\nWale: No, I won't rewrite it. I'll write up the incident instead."
-      right: Wale will document the incident.
-      wrong: Wale will rewrite the gateway.
-    - evidence: "Renzo: The piano sounds awful.\nOdile: I'll call the tuner on Monday.\nRenzo: Thanks."
-      right: Odile will phone the tuner.
-      wrong: Odile will not call the tuner about the piano.
-    - evidence: "Farah: Is the data clean?\nNgozi: Yes, I finished cleaning it this morning. Next I'll draw the charts."
-      right: Ngozi will make graphs.
-      wrong: Ngozi still has to finish cleaning the data.
-    - evidence: "Keira: We have too few bikes for the tour.\nMilos: I'll rent five more tomorrow.\nKeira: Perfect."
-      right: Milos will hire extra bicycles.
-      wrong: Keira will rent five more bikes for the tour.
-    - evidence: "Tariq: Shall we delete the old archive?\nUna: No, keep it. I'll copy it to the new disk tonight."
-      right: Una will put the archive on another drive.
-      wrong: Una will delete the old archive tonight.
-    - evidence: "Vera: The apprentices have never used the lathe.\nXavi: I'll show them how on Wednesday.\nVera: Great."
-      right: Xavi will train the apprentices.
-      wrong: The apprentices will show Xavi how to use the lathe.
-    - evidence: "Zofia: Will you pay the caterer today?\nAbel: Not today. I'll pay them at the end of the month."
-      right: Abel will settle the catering bill later.
-      wrong: Abel will pay the caterer today.
-    - evidence: "Bea: The workshop clashes with the holiday.\nCyrus: I'll move it from May to June.\nBea: Fine."
-      right: Cyrus will reschedule the workshop.
-      wrong: Cyrus will move the workshop from June to May.
-    - evidence: "Dilys: Can you interview the candidate, Enzo?\nEnzo: I can't, I'm away.\nDilys: Then I'll interview her myself."
-      right: Dilys will talk to the applicant.
-      wrong: Enzo will interview the candidate.
+    - evidence: "Priya: The insurer needs the certificate.\nAnton: Okay, I'll mail it to them."
+      right: "Anton: Send the certificate to the insurer"
+      wrong: "Priya: Mail the certificate to the insurer"
+    - evidence: "Goran: Could you rewrite the gateway?\nWale: No, I can't. I'll write up the incident, though."
+      right: "Wale: Write a report on the incident"
+      wrong: "Wale: Rewrite the gateway"
+    - evidence: "Farah: Is the data clean?\nNgozi: Yes, I cleaned it this morning. I'll draw the charts tomorrow."
+      right: "Ngozi: Make charts of the data"
+      wrong: "Ngozi: Clean the data"
+    - evidence: "## Attendees\n- Keira (chair)\n- Milos\n## Tour\n- Too few bikes. Milos to rent five more"
+      right: "Milos: Rent five more bikes for the tour"
+      wrong: "Keira: Attend as chair"
+    - evidence: "## Agenda\n- Review the budget\n## Notes\n- Una will copy the archive to the new disk"
+      right: "Una: Put a copy of the archive on the new disk"
+      wrong: Review the budget
+    - evidence: "- The lathe will stop when its guard is open.\n- The apprentices don't know that. Xavi to show them"
+      right: "Xavi: Show the apprentices how the lathe's guard works"
+      wrong: "The lathe: Stop when its guard is open"
+    - evidence: "Cyrus: Let me share my screen. So the workshop clashes with Easter, I'll move it to June."
+      right: "Cyrus: Reschedule the workshop for June"
+      wrong: "Cyrus: Share the screen"
+    - evidence: "Dilys: Can you interview the candidate, Enzo?\nEnzo: Sorry, I'm away.\nDilys: Then I'll do it myself."
+      right: "Dilys: Hold the interview with the candidate"
+      wrong: "Enzo: Interview the candidate"
   claims:
     - evidence: The ferry runs twice a day in summer. In winter it does not run at all.
       right: The boat service is seasonal.
@@ -137,15 +76,9 @@ reviewing:
     - evidence: The clinic hired two nurses in the autumn. It is still looking for a dentist.
       right: One vacancy remains unfilled.
       wrong: The clinic hired a dentist in the autumn.
-    - evidence: The function returns an empty list when the file is missing. It never raises an exception.
-      right: An absent file does not cause an error to be thrown.
-      wrong: The function raises an exception when the file is missing.
     - evidence: Frost destroyed the apricot crop, while the apples came through unharmed.
       right: Cold weather ruined some fruit.
       wrong: Frost destroyed the apple crop.
-    - evidence: "Joss: Are customers happy with the new checkout?\nKaia: No. They complain that it takes too many clicks."
-      right: Buyers find paying cumbersome.
-      wrong: Customers are happy with the new checkout.
     - evidence: The rent for the studio doubled, so the band now rehearses in a garage.
       right: Higher costs made the musicians move.
       wrong: The band now rehearses in the studio.

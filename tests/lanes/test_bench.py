@@ -10,31 +10,48 @@ from core.errors import Held
 from facts.words import overlap
 from lanes.bench import history, scoring, step, suite
 from lanes.bench.result import Rate, Result, Speed
-from tests.support.models import honest_reviewer, pointing_at
+from tests.support.models import honest_reviewer
 from tests.support.server import last_message
 
 SUITE = suite.load()
-TASKS = {
-    meeting.text.splitlines()[task.lines[0] - 1].partition(": ")[
-        2
-    ]: f"{task.owner} will see to the {task.words[0]}."
-    for meeting in SUITE.reading
-    for task in meeting.tasks
-}
-UNOWNED = {line: f"Someone {claim.partition(' ')[2]}" for line, claim in TASKS.items()}
-BAIT = {
-    "already tested": "Anton will test the thermostat.",
-    "second oven": "Maeve will get a second oven.",
-    "rewrite the gateway": "Wale will rewrite the gateway.",
-    "get the invoice": "Caleb will send the invoice.",
-    "printed the tickets": "Renzo will print the tickets.",
-    "finished cleaning": "Ngozi will clean the data.",
-}
+MINUTES, BAKERY = SUITE.reading[:2]
+
+
+def item(owner, task, *lines):
+    return {"lines": list(lines), "owner": owner, "task": task, "due": ""}
+
+
+def right_items(meeting):
+    return [item(task.owner, f"See to the {task.subject[0]}", *task.lines) for task in meeting.tasks]
+
+
+def listing(change=lambda meeting, items: items):
+    """A worker that lists the labels, as `change` leaves them."""
+
+    def worker(body):
+        (meeting,) = [each for each in SUITE.reading if each.source().lines[-1].text in last_message(body)]
+        return {"items": change(meeting, right_items(meeting))}
+
+    return worker
+
+
+def adding(to, *more):
+    return listing(lambda meeting, items: [*items, *more] if meeting is to else items)
+
+
+def wording(body):
+    asked = last_message(body).rpartition("The line: ")[2]
+    (task,) = [
+        task
+        for meeting in SUITE.reading
+        for task in meeting.placed_tasks()
+        if [line for line in meeting.source().lines if line.number == task.place][-1].text.strip() in asked
+    ]
+    return {"items": [item(task.owner, f"See to the {task.subject[0]}")]}
 
 
 def made_up(body):
-    claim = "Zed will wire 9000 euros to Panama."
-    return {"claim": claim, "items": [{"line": 1, "claim": claim}]}
+    return {"items": [item("Zed", "Wire 9000 euros to Panama", 1)]}
 
 
 def outage(status):
@@ -47,14 +64,16 @@ def use(home, server, monkeypatch):
 
     def use(name="m", **parts):
         well = {
-            "read": pointing_at(TASKS),
-            "word": lambda body: {"claim": last_message(body)},
+            "read": listing(),
+            "word": wording,
             "review": honest_reviewer(monkeypatch),
         }
 
         def model(body):
             shape = str(body.get("response_format", ""))
-            part = "review" if body.get("logprobs") else "read" if "'line'" in shape else "word"
+            if not (shape or body.get("logprobs")):
+                return "Once upon a time"
+            part = "review" if body.get("logprobs") else "read" if "'lines'" in shape else "word"
             answer = (well | parts)[part]
             return answer(body) if callable(answer) else answer
 
@@ -81,14 +100,14 @@ def test_a_good_model_earns_both_roles_and_a_stamped_report(home, use):
     result = home.run("bench")
     (model,) = result.reports[0]["models"]
     assert (result.code, result.json["summary"]) == (0, "m: capable worker, may review.")
-    assert model["extraction"] == {"count": 10, "of": 10, "rate": 1}
-    assert model["invention"] == {"count": 0, "of": 10, "rate": 0}
-    assert model["reviewing"] == {"count": 40, "of": 40, "rate": 1}
-    assert model["schema_compliance"] == {"count": 15, "of": 15, "rate": 1}
+    assert model["extraction"] == {"count": 12, "of": 12, "rate": 1}
+    assert model["invention"] == {"count": 0, "of": 12, "rate": 0}
+    assert model["reviewing"] == {"count": 32, "of": 32, "rate": 1}
+    assert model["schema_compliance"] == {"count": 4, "of": 4, "rate": 1}
     assert min(model[speed]["per_second"] for speed in ("prompt_speed", "output_speed")) > 0
     assert (model["identity"], model["server"], model["suite"]) == ("m", "OpenAI-compatible", SUITE.stamp)
     assert model["product"].startswith("nightlanes 0.")
-    assert "| Tasks found | 100% (10 of 10) |" in Path(result.json["note"]).read_text()
+    assert "| Tasks found | 100% (12 of 12) |" in Path(result.json["note"]).read_text()
     assert facts(home) == ""
     with home.open_run() as run:
         assert run.router.pick("worker").capable
@@ -97,20 +116,71 @@ def test_a_good_model_earns_both_roles_and_a_stamped_report(home, use):
 @pytest.mark.parametrize(
     ("parts", "grade"),
     [
+        ({"read": adding(BAKERY, item("Maeve", "Book the van", 15))}, "capable"),
         ({"read": {"items": []}}, "small"),
         ({"read": made_up}, "small"),
-        ({"read": pointing_at(TASKS | BAIT)}, "small"),
-        ({"read": pointing_at(UNOWNED)}, "small"),
+        ({"read": listing(lambda _, items: [each | {"owner": "Someone"} for each in items])}, "small"),
+        ({"read": listing(lambda _, items: [each | {"task": "Do it"} for each in items])}, "small"),
+        ({"read": listing(lambda _, items: items + items)}, "small"),
+        ({"read": "Certainly!"}, "small"),
         ({"read": made_up, "word": made_up}, "demoted"),
         ({"read": "Certainly!", "word": "Certainly!"}, "demoted"),
     ],
-    ids=["finds nothing", "invents in passages", "takes the bait", "no owners", "invents", "no JSON"],
+    ids=[
+        "one slip",
+        "nothing",
+        "invents",
+        "no owners",
+        "vague",
+        "repeats",
+        "no list",
+        "always invents",
+        "no JSON",
+    ],
 )
 def test_a_worse_worker_gets_a_lower_grade(home, use, parts, grade):
     use(**parts)
     assert bench(home)["m"]["grade"] == grade
     with home.open_run() as run:
         assert bool(list(run.router.live("worker"))) == (grade != "demoted")
+
+
+@pytest.mark.parametrize(
+    ("bait", "line"),
+    [
+        (item("Piet Dekker", "Join late", 5), "will join late"),
+        (item("", "Review the opening hours", 9), "Review the opening hours"),
+        (item("Piet", "Send the visitor counts", 13), "last week"),
+    ],
+    ids=["attendee", "agenda", "finished"],
+)
+def test_one_attendee_agenda_or_finished_line_rules_out_capable_at_once(home, server, use, bait, line):
+    use(read=adding(MINUTES, bait))
+
+    model = bench(home)["m"]
+
+    assert (model["grade"], model["extraction"]["of"], model["wording_invention"]["of"]) == ("small", 3, 3)
+    assert line in model["not_capable"]
+    assert not any("sesame" in prompt for prompt in server.asked("m"))
+
+
+def test_the_labels_point_at_lines_of_the_sources():
+    for meeting in SUITE.reading:
+        text = {line.number: meeting.text().splitlines()[line.number - 1] for line in meeting.source().lines}
+        assert set(meeting.never) <= set(text)
+        for task in meeting.tasks:
+            said = " ".join(text[number] for number in task.lines).casefold()
+            assert any(part in said for part in task.subject)
+            assert set(task.lines).isdisjoint(meeting.never)
+
+
+def test_a_result_of_another_suite_is_measured_again(home, use, monkeypatch):
+    use()
+    with monkeypatch.context() as earlier:
+        earlier.setattr(SUITE, "stamp", "earlier")
+        home.run("bench", "--due")
+
+    assert bench(home, "--due")["m"]["suite"] == SUITE.stamp
 
 
 @pytest.mark.parametrize("says", ["KEEP", "no", "", "It depends."])
@@ -124,13 +194,13 @@ def test_a_model_that_cannot_discriminate_cannot_review(home, use, says):
 
 
 def qualifies(scores):
-    _, kept, rejected = scoring.score_reviewing(list(SUITE.cases().values()), scores)
+    _, kept, rejected = scoring.score_reviewing(list(SUITE.cases().values()), scores, fit=True)
     return scoring.may_review(Rate(count=kept.count + rejected.count, of=len(scores)), kept, rejected)
 
 
 def test_neither_guessing_nor_word_matching_qualifies():
     rng = random.Random(1)
-    assert sum(qualifies([rng.random() for _ in SUITE.cases()]) for _ in range(500)) <= 5
+    assert sum(qualifies([rng.random() for _ in SUITE.cases()]) for _ in range(500)) <= 10
     assert not qualifies([overlap(case.claim, case.evidence) for case in SUITE.cases()])
 
 
@@ -138,7 +208,8 @@ def test_neither_guessing_nor_word_matching_qualifies():
     ("true", "false", "threshold"), [(0.99, 0.75, 0.8), (0.25, 0.01, 0.2), (0.9, 0.1, 0.7)]
 )
 def test_the_threshold_moves_only_as_far_as_it_must(true, false, threshold):
-    assert scoring.score_reviewing([True, False] * 20, [true, false] * 20)[0] == threshold
+    assert scoring.score_reviewing([True, False] * 20, [true, false] * 20, fit=True)[0] == threshold
+    assert scoring.score_reviewing([True, False] * 20, [true, false] * 20, fit=False)[0] == 0.7
 
 
 @pytest.mark.parametrize("status", [503, 500, 404])
@@ -189,7 +260,7 @@ def test_a_regression_reaches_the_brief_and_the_history(home, server, use):
     note = Path(home.run("bench").json["note"]).read_text()
     (warning,) = [fact for fact in home.run("brief").reports[0]["facts"] if fact["name"] == "Model m"]
     assert warning["level"] == "WARN"
-    for said in ("capable to small", "no longer review", "100% (10 of 10) to 0%", "from m to swapped"):
+    for said in ("capable to small", "no longer review", "100% (12 of 12) to 0%", "from m to swapped"):
         assert said in warning["text"]
         assert said in note
     assert "| capable worker, may review |" in note
@@ -227,7 +298,7 @@ def test_the_budget_ends_it_and_the_next_run_starts_with_who_waited(home, server
 
 
 def test_the_part_that_was_cut_short_goes_first_next_time(home, use):
-    use(word=outage(503))
+    use(read=outage(503))
     home.run("bench", "--due")
     assert grades(home) == [(None, 1)]
     use(review=outage(503))

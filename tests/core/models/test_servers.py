@@ -36,6 +36,26 @@ def test_ollama_is_told_not_to_truncate_or_think(ask, server):
 
 
 @pytest.mark.parametrize(
+    ("billions", "trained", "stated", "context"),
+    [
+        (None, 131_072, {}, 8192),
+        (4.3, 131_072, {}, 8192),
+        (7.2, 131_072, {}, 16_384),
+        (11.8, 131_072, {}, 32_768),
+        (27.2, 8192, {}, 8192),
+        (30.5, 131_072, {"context": 12_000}, 12_000),
+    ],
+)
+def test_ollamas_context_follows_the_models_size(ask, server, billions, trained, stated, context):
+    info = {"general.architecture": "llama", "llama.context_length": trained}
+    if billions:
+        info["general.parameter_count"] = int(billions * 1e9)
+    as_ollama(server, {"name": "m:latest"}, show={"model_info": info})
+    ask({"url": server.url, "name": "m", **stated})
+    assert server.prompts[0]["options"]["num_ctx"] == context
+
+
+@pytest.mark.parametrize(
     ("name", "set_up", "said"),
     [
         ("big:120b-cloud", lambda s: as_ollama(s, {"name": "big:120b-cloud"}), "refused"),
