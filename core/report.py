@@ -12,7 +12,7 @@ from core.fact import Fact
 Verdict = Literal["PENDING", "DROP", "KEEP", "REJECT", "HELD"]
 DropCause = Literal["source_gone"]
 Status = Literal["PENDING", "HELD", "EMPTY", "PASS", "PARTIAL", "FAIL"]
-ReportVerdict = Literal["FAIL", "PENDING", "HELD", "DOUBTFUL", "PASS"]
+ReportVerdict = Literal["FAIL", "PENDING", "HELD", "DOUBTFUL", "UNCHECKED", "PASS"]
 
 DEFAULT_QUESTION = "Does the evidence support the claim?"
 # The canary set of a report whose findings are tasks, and the question that their reviewer is asked.

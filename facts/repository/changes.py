@@ -48,6 +48,22 @@ class Edit:
         old = Counter(map(str.strip, self.before[0] if self.before else ()))
         return old - Counter(map(str.strip, self.rows))
 
+    @cached_property
+    def removed_at(self) -> dict[int, int]:
+        """Map the index of each old row that is gone to that of the new row which it stood before."""
+        if not self.removed:
+            return {}
+        from rapidfuzz.distance import Levenshtein
+
+        old, new = ([row.strip() for row in rows] for rows in (self.before[0], self.rows))
+        return {
+            index: block.dest_start
+            for block in Levenshtein.opcodes(old, new)
+            if block.tag in ("delete", "replace")
+            for index in range(block.src_start, block.src_end)
+            if old[index] in self.removed
+        }
+
 
 def _places(rows: list[str]) -> Iterator[tuple[str, str, str]]:
     return zip(["", *rows], rows, [*rows[1:], ""], strict=False)

@@ -1,4 +1,4 @@
-"""Lines of code that deserve a look first. They order the hunks, and are all that a small worker gets."""
+"""Lines of code that deserve a look first. They only order the hunks."""
 
 import re
 from typing import NamedTuple
@@ -16,103 +16,61 @@ TERMS = (
 class Hazard(NamedTuple):
     weight: int
     pattern: str
-    # What such a line does, literally enough for an entailment model to check, and why that matters.
-    claim: str
-    why: str
     # Whether it is a shell command, which a config file can hold too.
     in_config: bool = False
 
 
 _SQL = r"(?:SELECT\b.{1,200}\bFROM|INSERT INTO|UPDATE \w+ SET|DELETE FROM)\b"
 HAZARDS = (
+    # SQL built from variables.
     Hazard(
         9,
         rf"(?i:{_SQL}).{{0,200}}(?:[=<>]|(?i:LIKE)) ?"
         rf"(?:'?%?[$#]?\{{[\w.\[\]]+\}}|'?\" ?[+.] ?[\w$]|'?%s'?\" ?% )",
-        "The code puts a variable into the text of a query.",
-        "open to SQL injection",
     ),
+    # Certificate checks switched off.
     Hazard(
         8,
         r"\bverify ?= ?False|InsecureSkipVerify: ?true|ssl\.CERT_NONE"
         r"|_create_unverified_context\(|\bcurl .{0,200}(?:-k|--insecure)\b|StrictHostKeyChecking[= ]no",
-        "The code switches certificate verification off.",
-        "anyone on the network can pose as the server",
     ),
-    Hazard(
-        8,
-        r"rejectUnauthorized: ?false",
-        "The code does not reject unauthorized connections.",
-        "anyone on the network can pose as the server",
-    ),
-    Hazard(8, r"\bshell ?= ?True", "The code runs a command in a shell.", "open to command injection"),
-    Hazard(
-        8,
-        r"\bos\.(?:system|popen)\((?![\"'][^\"']*[\"']\))|\bexec(?:Sync)?\(`.{0,200}\$\{",
-        "The code runs a system command.",
-        "open to command injection",
-    ),
-    Hazard(
-        8,
-        r"(?<![\w.])(?<!def )(?:eval|exec)\([a-z_$]",
-        "The code evaluates an expression.",
-        "its input can run anything",
-    ),
+    # The same in Node.
+    Hazard(8, r"rejectUnauthorized: ?false"),
+    # A command run in a shell.
+    Hazard(8, r"\bshell ?= ?True"),
+    # A command built from variables.
+    Hazard(8, r"\bos\.(?:system|popen)\((?![\"'][^\"']*[\"']\))|\bexec(?:Sync)?\(`.{0,200}\$\{"),
+    # Text run as code.
+    Hazard(8, r"(?<![\w.])(?<!def )(?:eval|exec)\([a-z_$]"),
+    # Formats that can run code when loaded.
     Hazard(
         7,
         r"\b(?:pickle|marshal)\.loads?\(|\byaml\.(?:unsafe_load\(|load\((?:[^,\n]*\)|.*=yaml\.(?:Unsafe)?Loader))|\bunserialize\(\$",
-        "The code deserializes data.",
-        "data in this format can run code",
     ),
-    Hazard(
-        7,
-        r"\brm -(?:rf|fr) \"?\$\{?\w+\}?\"?/",
-        "The code removes files under a variable path.",
-        "an empty variable makes that the root folder",
-        in_config=True,
-    ),
-    Hazard(
-        6,
-        r"\b(?:curl|wget) [^|]{1,200}\| ?(?:sudo )?(?:ba)?sh\b",
-        "The code runs a script from the internet.",
-        "the server decides what runs",
-        in_config=True,
-    ),
-    Hazard(
-        6,
-        r"\.innerHTML ?\+?= ?(?:[a-z]|`.{0,200}\$\{)|dangerouslySetInnerHTML=",
-        "The code writes a variable into the page as HTML.",
-        "open to cross-site scripting",
-    ),
-    Hazard(
-        6,
-        r"(?i:\b(?:md5|sha1)\(.{0,60}passw)",
-        "The code hashes a password.",
-        "MD5 and SHA-1 are quick to crack",
-    ),
-    Hazard(
-        5,
-        r"\bchmod (?:-R )?0?777\b|\bchmod\(.{0,100}0o?777",
-        "The code changes permissions to 777.",
-        "any user can change the file",
-        in_config=True,
-    ),
-    Hazard(
-        4,
-        r"\bexcept(?: (?:Base)?Exception(?: as \w+)?)?:\s+pass\b|\bcatch ?(?:\(\w*\) ?)?\{\s*\}",
-        "The code passes over an exception.",
-        "failures go unseen",
-    ),
+    # An empty variable makes this the root folder.
+    Hazard(7, r"\brm -(?:rf|fr) \"?\$\{?\w+\}?\"?/", in_config=True),
+    # A script from the internet.
+    Hazard(6, r"\b(?:curl|wget) [^|]{1,200}\| ?(?:sudo )?(?:ba)?sh\b", in_config=True),
+    # A variable written into a page as HTML.
+    Hazard(6, r"\.innerHTML ?\+?= ?(?:[a-z]|`.{0,200}\$\{)|dangerouslySetInnerHTML="),
+    # A password hash that is quick to crack.
+    Hazard(6, r"(?i:\b(?:md5|sha1)\(.{0,60}passw)"),
+    # A file that any user can change.
+    Hazard(5, r"\bchmod (?:-R )?0?777\b|\bchmod\(.{0,100}0o?777", in_config=True),
+    # A swallowed exception.
+    Hazard(4, r"\bexcept(?: (?:Base)?Exception(?: as \w+)?)?:\s+pass\b|\bcatch ?(?:\(\w*\) ?)?\{\s*\}"),
 )
+_CHECK = r"\b(?:if|unless|guard|assert|raise|throw)\b"
+LOST_CHECK = 5
 _DELICATE = r"(?i)auth|passw|token|secret|permission|crypt|delete|drop |lock|thread|exec|query|payment|price"
 
 
-def hazard_at(source: Source, index: int) -> Hazard | None:
-    """Return the worst hazard that starts on a line, outside comments and strings."""
+def hazard_weight(source: Source, index: int) -> int:
+    """Return the weight of the worst hazard that starts on a line, outside comments and strings."""
     row = source.lines[index].text
     following = "".join(line.text for line in source.lines[index + 1 : index + 2])
     if len(row) > 400 or row.lstrip().startswith(("#", "//", "*", "--")):
-        return None
+        return 0
     is_config = source.title.endswith((".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf"))
     for hazard in HAZARDS:
         match = (hazard.in_config or not is_config) and re.search(hazard.pattern, f"{row}\n{following[:400]}")
@@ -120,8 +78,12 @@ def hazard_at(source: Source, index: int) -> Hazard | None:
             opening = row[: match.start()]
             quoted = opening.count('"') % 2 or opening.count("'") % 2 or " # " in opening
             if hazard is HAZARDS[0] or not quoted:
-                return hazard
-    return None
+                return hazard.weight
+    return 0
+
+
+def lost_check_weight(removed: str, added: str) -> int:
+    return LOST_CHECK if len(re.findall(_CHECK, removed)) > len(re.findall(_CHECK, added)) else 0
 
 
 def delicacy(text: str) -> float:

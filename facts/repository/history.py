@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.git import GitError
+from core.wording import shorten
 from facts.repository.checkout import Checkout, printable
 
 DAY = 86400
@@ -21,7 +22,11 @@ class Commit(NamedTuple):
     parents: list[str]
     committed: int
     authored: int
+    author: str
     message: str
+
+    def __str__(self) -> str:
+        return f"commit {self.id[:8]} by {shorten(self.author, 60)}"
 
 
 @dataclass(frozen=True)
@@ -55,15 +60,15 @@ def read_refs(checkout: Checkout) -> Refs:
 
 def commits(checkout: Checkout, tips: Iterable[str], known: Iterable[str], *options: str) -> list[Commit]:
     """List the commits that lead to `tips` but not to `known`, the newest first."""
-    shape = "--format=%x00%H %P%n%ct %at%n%B"
+    shape = "--format=%x00%H %P%n%ct %at%n%an%n%B"
     wanted = [*tips, *(f"^{commit}" for commit in known)]
     out = checkout.git("rev-list", "--encoding=UTF-8", shape, *options, "--stdin", lines=wanted)
     found = []
     for record in out.decode(errors="replace").split("\0")[1:]:
-        ids, times, message = record.split("\n", 2)
+        ids, times, author, message = record.split("\n", 3)
         commit, *parents = ids.split()
         committed, authored = (int(time or 0) for time in times.split(" "))
-        found.append(Commit(commit, parents, committed, authored, message))
+        found.append(Commit(commit, parents, committed, authored, author, message))
     return found
 
 

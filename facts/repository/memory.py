@@ -39,9 +39,13 @@ class Hunk(NamedTuple):
     # The numbers of its added lines, as JSON.
     numbers: str
     words: int
-    # From 1 up it has a hazard.
     risk: float
     depth: int = UNREAD
+    # The file before the change, and as JSON each removed line's number there and its place in the new file.
+    old_blob: str = ""
+    removed: str = "[]"
+    # As JSON, the commit of each changed line: {"+12": …, "-9": …}.
+    blame: str = "{}"
 
 
 def digest(*parts: object) -> str:
@@ -71,8 +75,9 @@ class Memory:
         """Keep a hunk for a worker. One that a rebase brings back is not read twice."""
         if not self.has_told(hunk.key):
             self._db.execute(
-                """REPLACE INTO hunks (key, checkout, commit_id, name, numbers, words, risk, depth, added)
-                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)""",
+                """REPLACE INTO hunks (key, checkout, commit_id, name, numbers, words, risk, depth,
+                       old_blob, removed, blame, added)
+                   VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)""",
                 (*hunk, time.time()),
             )
 

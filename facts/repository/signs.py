@@ -39,6 +39,7 @@ _TEST_NAME = re.compile(
     r"|x?(?:it|test)(?:\.\w+)?[( ]\s*[\"'`](.{1,200}?)[\"'`])"
 )
 _TEST_MARK = re.compile(r"\s*(?:@Test\b|#\[(?:tokio::)?test|\[(?:Test|Fact|Theory|TestMethod)\b)")
+_HASH_COMMENTS = re.compile(r"(?i)(?:\.(?:py|rb|pl|r|jl|exs?|(?:ba|z)?sh|ps1|tf|ya?ml|toml)|file)$")
 _FUNCTION = re.compile(r"(\w{1,200})\s*\(")
 
 
@@ -69,6 +70,13 @@ def is_prose(name: str) -> bool:
 
 def is_code(edit: Edit) -> bool:
     return bool(_CODE.search(edit.change.name)) or (bool(edit.rows) and edit.rows[0].startswith("#!"))
+
+
+def without_comment(name: str, row: str) -> str:
+    """Return the row without a comment that follows its code."""
+    code = row.strip().partition(" # " if _HASH_COMMENTS.search(name) else " // ")[0]
+    in_string = any(code.count(mark) % 2 for mark in "\"'`")
+    return row.strip() if in_string else code.rstrip()
 
 
 def leaks(edit: Edit) -> Iterator[Leak]:

@@ -1,30 +1,26 @@
 """What a branch's new commits left standing at its tip. What a later commit mended is not news."""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 
 from core.wording import count, shorten
 from facts.repository import signs
+from facts.repository.blame import Blame
 from facts.repository.blobs import as_source
 from facts.repository.changes import Change, Edit, Reader, net_changes
-from facts.repository.checkout import Checkout, printable
-from facts.repository.hazards import delicacy, hazard_at
+from facts.repository.checkout import Checkout
 from facts.repository.memory import Hunk, digest
 from facts.source import Source
+from lanes.codebase_sentinel.cutting import cut_hunks
 from lanes.codebase_sentinel.sighting import TODOS, Sighting, only_line
 from lanes.job import Job
-
-# New lines this close together are one hunk, up to so many.
-GAP, HUNK_LINES = 6, 60
-# A longer line is data, or was not written by hand.
-LONGEST_LINE = 400
 
 
 class Branch:
     def __init__(self, job: Job, checkout: Checkout, name: str, tip: str, changes: list[Change]) -> None:
         self._checkout, self._tip = checkout, tip
-        self._where = f"on {name}, at {tip[:8]}"
+        self._name = name
+        self._blame = Blame(checkout, changes)
         self.sightings: list[Sighting] = []
         self.hunks: list[Hunk] = []
         net = [change for change in net_changes(checkout, changes, tip) if signs.is_ours(change.name)]
@@ -39,6 +35,9 @@ class Branch:
             lost += self._lost_tests(edit)
         added = sum(self._read(edit) for edit in reader.edits([change for change in net if change.after]))
         self.sightings += [sighting for sighting, test in lost if not self._was_moved(test)]
+        for edit in reader.edits([change for change in net if change.after]):
+            if edit.change.known and signs.is_code(edit) and not signs.is_test(edit.change.name):
+                self.hunks += self._hunks(edit)
         sizes = (
             f"{count(len(net), 'file')} changed, {count(added, 'line')} added, {self._left.total():,} removed"
         )
@@ -53,7 +52,7 @@ class Branch:
             self._sight(source, index, "Conflict markers", f"{name} has merge conflict markers.")
         if not edit.change.known:
             return 0
-        added = [index for index in edit.added if rows[index].strip() not in self._left]
+        added = self._written(edit)
         self._arrived.update(hash(rows[index].strip()) for index in edit.added)
         for index in added:
             if word := signs.todo_in(rows[index]):
@@ -64,9 +63,13 @@ class Branch:
             for index, test in signs.skips(edit, edit.added):
                 if index in added or self._is_newly_skipped(edit, test):
                     self._sight(source, index, "Skipped tests", _skipped(name, rows[index], test))
-            if not signs.is_test(name):
-                self.hunks += self._hunks(source, {index + 1 for index in added})
         return len(edit.added)
+
+    def _written(self, edit: Edit) -> list[int]:
+        return [index for index in edit.added if edit.rows[index].strip() not in self._left]
+
+    def _where(self, name: str, sign: str, row: str) -> str:
+        return f"on {self._name}, {self._blame.of(name, sign, row)}"
 
     def _is_newly_skipped(self, edit: Edit, test: str) -> bool:
         """The same decorator may have been taken off another test."""
@@ -79,7 +82,8 @@ class Branch:
             # Every conflict opens with the same words.
             after = [each.text for each in source.lines if index < each.number - 1 <= index + 3]
             key = digest(key, after)
-        self.sightings.append(Sighting(key, group, claim, self._where, tentative, line, self._tip))
+        where = self._where(source.title, "+", line.lines[0].text)
+        self.sightings.append(Sighting(key, group, claim, where, tentative, line, self._tip))
 
     def _lost_tests(self, edit: Edit) -> Iterator[tuple[Sighting, signs.Test]]:
         change = edit.change
@@ -100,36 +104,21 @@ class Branch:
             key = digest(self._checkout.common, "removed", change.name, test.name)
             what = f"the test {shorten(test.name, 80)} was" if len(lost) == 1 else "tests were"
             claim, line = f"{what} removed from {change.name}.", only_line(source, test.row + 1)
-            yield (
-                Sighting(key, "Removed tests", claim, self._where, False, line, change.commit.parents[0]),
-                test,
-            )
+            where = self._where(change.name, "-", edit.before[0][test.row])
+            yield Sighting(key, "Removed tests", claim, where, False, line, change.commit.parents[0]), test
 
     def _was_moved(self, test: signs.Test) -> bool:
         return test.name in self._new_tests or 2 * sum(hash(row) in self._arrived for row in test.body) > len(
             test.body
         )
 
-    def _hunks(self, source: Source, numbers: set[int]) -> Iterator[Hunk]:
-        runs: list[list[int]] = []
-        for index, line in enumerate(source.lines):
-            if line.number in numbers and len(line.text) <= LONGEST_LINE:
-                if not runs or index - runs[-1][-1] > GAP or index - runs[-1][0] >= HUNK_LINES:
-                    runs.append([])
-                runs[-1].append(index)
-        for run in runs:
-            lines = [source.lines[index] for index in run]
-            text = "\n".join(line.text.strip() for line in lines)
-            weight = max((hazard.weight for index in run if (hazard := hazard_at(source, index))), default=0)
-            yield Hunk(
-                key=digest(self._checkout.common, source.title, text),
-                checkout=printable(self._checkout.path),
-                commit_id=self._tip,
-                name=source.title,
-                numbers=json.dumps([line.number for line in lines]),
-                words=sum(len(line.text.split()) for line in lines),
-                risk=weight + delicacy(text),
-            )
+    def _hunks(self, edit: Edit) -> Iterator[Hunk]:
+        removed = {
+            index: at
+            for index, at in edit.removed_at.items()
+            if hash(edit.before[0][index].strip()) not in self._arrived
+        }
+        return cut_hunks(self._checkout, self._tip, edit, self._written(edit), removed, self._blame)
 
 
 def _skipped(name: str, row: str, test: str) -> str:

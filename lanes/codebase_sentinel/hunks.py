@@ -1,23 +1,20 @@
 """Has a worker read the changed hunks, the riskiest first. A hunk stays owed until one has."""
 
-import json
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from core.git import GitError
 from core.models.types import ModelError
 from core.report import Coverage, Finding
-from core.wording import count
+from core.wording import count, shorten
 from facts.ledger import READ, SKIPPED
-from facts.passages import Passage
 from facts.repository.blobs import source_at
 from facts.repository.checkout import Checkout
-from facts.repository.hazards import hazard_at
 from facts.repository.memory import Hunk, Memory, digest
 from facts.source import Source, UnreadableSource
 from facts.words import words
+from lanes.codebase_sentinel.diff import Diff, diff_of
 from lanes.codebase_sentinel.sighting import cite_code
 from lanes.job import Job
 from lanes.runner.reading import may_have_capable_worker
@@ -26,9 +23,9 @@ if TYPE_CHECKING:
     from core.models.model import Model
     from lanes.runner.statement import Statement
 
-CONTEXT_LINES = 5
 # How many hunks a small worker gets in a night.
 FEW = 8
+MOST_SPANS = 4
 
 
 def read_hunks(job: Job, checkouts: dict[str, Checkout]) -> None:
@@ -70,8 +67,7 @@ class _Reading:
     def _read_with(self, worker: "Model", hunks: list[Hunk]) -> None:
         run = self._job.run
         if not worker.capable:
-            picked = min(sum(hunk.risk >= 1 for hunk in hunks), FEW)
-            hunks, skipped = hunks[:picked], hunks[picked:]
+            hunks, skipped = hunks[:FEW], hunks[FEW:]
             self._count(skipped)
             for hunk in skipped:
                 self._coverage.words_skipped += hunk.words
@@ -88,24 +84,24 @@ class _Reading:
         from lanes.runner.listing import list_findings
 
         job = self._job
-        work = {hunk: source for hunk in hunks if (source := self._open(hunk))}
-        passages = [_passage(source, hunk) for hunk, source in work.items()]
-        answers = list_findings(worker, job.lane, passages)
+        work = {hunk: diff for hunk in hunks if (diff := self._open(hunk))}
+        answers = list_findings(worker, job.lane, [diff.passage() for diff in work.values()])
         with job.storing():
-            for hunk, passage, answer in zip(work, passages, answers, strict=True):
+            for (hunk, diff), answer in zip(work.items(), answers, strict=True):
                 if isinstance(answer, ModelError):
                     self._last_error = "" if worker.down else str(answer)
                     continue
                 job.report.worker = worker.name
                 for statement in answer:
-                    self._add(worker, hunk, work[hunk], passage, statement)
+                    self._add(worker, hunk, diff, statement)
                 self._memory.finish(hunk, READ if worker.capable else SKIPPED)
                 self._coverage.words_read += hunk.words
                 self._count([hunk])
 
-    def _open(self, hunk: Hunk) -> Source | None:
+    def _open(self, hunk: Hunk) -> Diff | None:
+        checkout = self._checkouts[hunk.checkout]
         try:
-            return self._source(self._checkouts[hunk.checkout], hunk.commit_id, hunk.name)
+            return diff_of(checkout, hunk, self._source(checkout, hunk.commit_id, hunk.name))
         except UnreadableSource:
             # Its commit was rewritten and pruned. What is left of it is owed under the new commit.
             self._memory.forget(hunk)
@@ -113,37 +109,33 @@ class _Reading:
             self._last_error = f"{hunk.checkout}: {error}"
         return None
 
-    def _add(
-        self, worker: "Model", hunk: Hunk, source: Source, passage: Passage, statement: "Statement"
-    ) -> None:
-        cited = [statement.index, *statement.others]
-        index = next((each for each in cited if each in passage.new), statement.index)
-        hazard = hazard_at(source, index)
-        checkout = self._checkouts[hunk.checkout]
-        evidence = cite_code(self._job, checkout, hunk.commit_id, source, _span(source, index))
-        where = f"{checkout.name} at {hunk.commit_id[:8]}"
+    def _add(self, worker: "Model", hunk: Hunk, diff: Diff, statement: "Statement") -> None:
+        cited = [diff.rows[index] for index in (statement.index, *statement.others)]
+        row = next((each for each in cited if each.sign != " "), cited[0])
+        checkout, source = self._checkouts[hunk.checkout], diff.source
+        # Only the new file is quoted: beside a removed check, a reviewer would take it to be still there.
+        indexes = dict.fromkeys(each.index for each in (row, *cited))
+        spans = [
+            _span(source, row.index),
+            *(range(index, index + 1) for index in list(indexes)[1:MOST_SPANS]),
+        ]
+        evidence = [cite_code(self._job, checkout, hunk.commit_id, source, span) for span in spans]
+        detail = (
+            f"{checkout.name}, {row.commit}" if row.commit else f"{checkout.name} at {hunk.commit_id[:8]}"
+        )
+        if row.sign == "-":
+            detail += f", removed “{shorten(row.text.strip(), 120)}”"
         finding = Finding(
-            id=digest(checkout.common, hunk.name, evidence.quote)[:8],
+            id=digest(checkout.common, hunk.name, evidence[0].quote, statement.words)[:8],
             claim=statement.words,
-            evidence=[evidence],
+            evidence=evidence,
             group="Risks in changed code",
-            detail=f"{hazard.why}; {where}" if hazard else where,
+            detail=detail,
             made_by=sorted(worker.about.marks),
         )
-        if index not in passage.new:
+        if row.sign == " ":
             finding.verdict, finding.reason = "DROP", "It cites no line that changed."
         self._job.add(finding)
-
-
-def _passage(source: Source, hunk: Hunk) -> Passage:
-    numbers = set(json.loads(hunk.numbers))
-    new = [index for index, line in enumerate(source.lines) if line.number in numbers]
-    marked = tuple(
-        replace(line, text=f"{'+' if line.number in numbers else ' '} {line.text[:400]}")
-        for line in source.lines
-    )
-    span = range(max(new[0] - CONTEXT_LINES, 0), min(new[-1] + 1 + CONTEXT_LINES, len(marked)))
-    return Passage(replace(source, lines=marked), span, tuple(new))
 
 
 def _span(source: Source, index: int) -> range:

@@ -42,7 +42,7 @@ def search_commits(
             digest(checkout.common, "huge", change.name),
             "Huge files",
             f"{change.name} was committed at {reader.sizes[change.after or ''] / 1e6:,.0f} MB.",
-            f"commit {change.commit.id[:8]}; every clone will carry it",
+            f"{change.commit}; every clone will carry it",
         )
         for change in huge
         if all(reader.sizes.get(blob, 0) <= HUGE for blob in change.before)
@@ -70,7 +70,7 @@ def _secrets(checkout: Checkout, edit: Edit) -> Iterator[Sighting]:
             yield Sighting(key, "Possible secrets", claim, None, True, line, commit.id)
         else:
             claim = f"a secret ({leak.kind}) was committed in {name}."
-            advice = f"commit {commit.id[:8]}; revoke it, since deleting it leaves it in history"
+            advice = f"{commit}; revoke it, since deleting it leaves it in history"
             yield Sighting(key, "Secrets", claim, advice, False, line, commit.id)
 
 
@@ -81,6 +81,7 @@ def _in_message(checkout: Checkout, commit: Commit) -> Iterator[Sighting]:
             digest(checkout.common, secrets.mask(commit.message).split("\n")[0], _tag(value)),
             "Secrets",
             f"a secret ({secret.kind}) is in the message of commit {commit.id[:8]}.",
+            str(commit),
         )
 
 

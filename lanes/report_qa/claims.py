@@ -1,91 +1,43 @@
-"""Pairs a report's claims with its own evidence, and picks the pairs that look wrong."""
+"""Has a worker check a report's claims against the report's own evidence."""
 
 import re
-from collections.abc import Iterator
-from itertools import islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from core.models.types import Case, ModelError, estimate_tokens
+from core.wording import count
+from facts.passages import Passage
 from facts.reports.reading import Paper
-from facts.words import content_words, overlap, words
 from lanes.report_qa.citations import standing_findings
-from lanes.report_qa.faults import SUMMARY, sections, tells_of_failure
-from review.backing import unbacked
+from lanes.runner.showing import numbered
+from lanes.runner.spec import LaneSpec
 
-MOST_CLAIMS = 40
+if TYPE_CHECKING:
+    from core.models.model import Model
+
+# Of one report, for a capable worker and for a small one.
+MOST_CLAIMS, FEW_CLAIMS = 40, 10
+SMALL_TOKENS = 1200
 EVIDENCE_LINES = 10
 LONGEST_LINE = 1000
-_CONCLUDES = (
-    rf"(?i)^[\s*-]*{SUMMARY}\**:|^\W*(?:so|therefore|thus|in short|this (?:means|shows|proves|confirms))\b"
-    r"|^\W*(?:all|every|none of|everything)\b"
-)
-_ADVICE = r"(?i)\b(?:should|recommend|consider|suggest|next step|please|let me know|may|might|could)\b|\?"
-_NEGATED = r"(?i)\b(?:not|no|never|none|cannot|without)\b|n['’]t\b"
-_OPPOSITES = (
-    (r"rose|risen|grew|increased?|higher|up|doubled", r"fell|fallen|dropped|decreased?|lower|down|halved"),
-    (r"faster|improved|better", r"slower|regressed|worse|worsened"),
-    (r"approved|accepted|agreed", r"rejected|declined|refused|postponed"),
-    (r"valid|renewed", r"expired|invalid"),
-    (r"complete|completed|finished|done|succeeded|passed", r"skipped|pending|incomplete|aborted|stopped"),
-)
-_GOES_WELL = (
-    r"(?i)\b(?:all|every|everything|succe\w+|passed|complete\w*|works?|working|healthy|fine|safe|ready)\b"
-)
 
 
 class Claim(NamedTuple):
     # Indexes into the report's lines.
     line: int
     evidence: list[int]
-    # The report itself gives this evidence for this claim; otherwise code chose the nearest lines.
+    # The report itself gives this evidence for this claim; otherwise the worker chose it.
     stated: bool
 
 
-def claims_in(paper: Paper) -> list[Claim]:
-    found = _in_findings(paper) if any(standing_findings(paper)) else _in_text(paper)
-    return list(
-        islice((each for each in found if each.evidence and _is_quotable(paper, each.line)), MOST_CLAIMS)
-    )
+class Check(NamedTuple):
+    doubted: list[Claim]
+    # False if a claim of the report may not have been checked.
+    whole: bool
+    remark: str
 
 
-def evidence_text(paper: Paper, claim: Claim) -> str:
-    return "\n".join(paper.text(index) for index in claim.evidence)
-
-
-def looks_wrong(paper: Paper, claim: Claim) -> bool:
-    """Whether code sees a reason to doubt a claim, such as a name or a number from nowhere."""
-    text, evidence = paper.source.lines[claim.line].text, evidence_text(paper, claim)
-    differs = bool(re.search(_NEGATED, text)) != bool(re.search(_NEGATED, evidence))
-    strays = claim.stated and (differs or overlap(text, evidence) < 0.5 or unbacked(text, evidence))
-    return bool(strays) or is_opposed(paper, claim)
-
-
-def is_opposed(paper: Paper, claim: Claim) -> bool:
-    """Whether a line of the evidence tells of the opposite outcome."""
-    text = paper.source.lines[claim.line].text
-    subject = content_words(text)
-    for index in claim.evidence:
-        line = paper.text(index)
-        # In a long passage, the opposite word may be about anything.
-        if len(line) > 300 or not (claim.stated or subject & content_words(line)):
-            continue
-        cheerful = re.search(_GOES_WELL, text) and not (tells_of_failure(text) or re.search(_NEGATED, text))
-        if cheerful and tells_of_failure(line):
-            return True
-        for one, other in _OPPOSITES:
-            said, shown = (
-                [bool(re.search(rf"(?i)\b(?:{side})\b", t)) for side in (one, other)] for t in (text, line)
-            )
-            if said[0] != said[1] and shown == said[::-1]:
-                return True
-    return False
-
-
-def _is_quotable(paper: Paper, index: int) -> bool:
-    text = paper.source.lines[index].text
-    return len(text) <= LONGEST_LINE and len(words(text)) >= 3 and bool(content_words(text))
-
-
-def _in_findings(paper: Paper) -> Iterator[Claim]:
+def stated_claims(paper: Paper) -> list[Claim]:
+    """Return the findings that a model made in a JSON report, each with its quotes."""
     claims: dict[str, int] = {}
     evidence: dict[str, list[int]] = {}
     for index, line in enumerate(paper.source.lines):
@@ -94,41 +46,45 @@ def _in_findings(paper: Paper) -> Iterator[Claim]:
             claims.setdefault(place, index)
         elif re.fullmatch(r"(?:evidence(?:\[\d+\])?\.?)?(?:quote)?", key) and key:
             evidence.setdefault(place, []).append(index)
-    for place, finding in standing_findings(paper):
-        if place in claims and finding.get("origin") != "code" and not finding.get("tentative"):
-            yield Claim(claims[place], evidence.get(place, [])[:EVIDENCE_LINES], stated=True)
-
-
-def _in_text(paper: Paper) -> Iterator[Claim]:
-    lines, section = paper.source.lines, sections(paper)
-    body = [
-        i for i, line in enumerate(lines) if line.place != "properties" and not re.match("#+ ", line.text)
+    return [
+        Claim(claims[place], evidence.get(place, [])[:EVIDENCE_LINES], stated=True)
+        for place, finding in standing_findings(paper)
+        if place in claims and finding.get("origin") != "code" and not finding.get("tentative")
     ]
-    quoted = {
-        i
-        for i in body
-        if i not in paper.fenced and re.match(r"(?i)\s*>|\W*(?:evidence|quote)\W", paper.text(i))
-    }
-    concluding = {
-        index
-        for index in body
-        if re.search(_CONCLUDES, paper.text(index))
-        or re.search(r"(?i)summary|conclusion|verdict|tl;?dr", section[index])
-        if index not in paper.fenced and index not in quoted and not lines[index].text.startswith("|")
-    }
-    rest = {
-        i: content_words(paper.text(i))
-        for i in body
-        if i not in concluding and re.search(r"\w", lines[i].text)
-    }
-    for index in body:
-        text = lines[index].text
-        if index in quoted or index in paper.fenced or text.endswith(":") or re.search(_ADVICE, text):
-            continue
-        if index + 1 in quoted:
-            end = next(i for i in range(index + 1, len(lines) + 1) if i not in quoted)
-            yield Claim(index, list(range(index + 1, end))[:EVIDENCE_LINES], stated=True)
-        elif index in concluding and len(words(text)) >= 4:
-            subject = content_words(text)
-            nearest = sorted(rest, key=lambda other: -len(subject & rest[other]))[:EVIDENCE_LINES]
-            yield Claim(index, sorted(nearest), stated=False)
+
+
+def check_stated(worker: "Model", spec: LaneSpec, paper: Paper, claims: list[Claim]) -> Check:
+    """Ask about each claim and its quotes. Raises ModelError."""
+    lines = paper.source.lines
+    askable = [each for each in claims if each.evidence and len(lines[each.line].text) <= LONGEST_LINE]
+    asked = askable[: MOST_CLAIMS if worker.capable else FEW_CLAIMS]
+    cases = [
+        Case("\n".join(map(paper.text, each.evidence)), lines[each.line].text, spec.question)
+        for each in asked
+    ]
+    doubted = []
+    for claim, score in zip(asked, worker.judge(cases), strict=True):
+        if isinstance(score, ModelError):
+            raise score
+        if score < 0.5:
+            doubted.append(claim)
+    return Check(doubted, len(asked) == len(claims), f"{len(asked)} of {count(len(claims), 'claim')} checked")
+
+
+def check_text(worker: "Model", spec: LaneSpec, paper: Paper) -> Check:
+    """Have the worker list the doubtful claims itself. Raises ModelError."""
+    from lanes.runner.extract import TEXT_SHARE
+    from lanes.runner.listing import list_findings
+
+    span = range(len(paper.source.lines))
+    fitting = worker.about.context * TEXT_SHARE
+    # A claim and its evidence may be far apart, so a report is read whole or not at all.
+    if estimate_tokens(numbered(paper.source, span)) > (
+        fitting if worker.capable else min(fitting, SMALL_TOKENS)
+    ):
+        return Check([], False, f"it is too long for {worker.name} to check its claims")
+    (answer,) = list_findings(worker, spec, [Passage(paper.source, span, tuple(span))])
+    if isinstance(answer, ModelError):
+        raise answer
+    doubted = [Claim(each.index, sorted(each.others)[:EVIDENCE_LINES], stated=False) for each in answer]
+    return Check(doubted, all(each.evidence for each in doubted), f"its claims were read by {worker.name}")

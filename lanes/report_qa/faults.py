@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from facts.reports.reading import Paper
 
-SUMMARY = r"(?:overall|status|summary|results?|verdict|conclusions?|outcome|tl;?dr|bottom line)"
-_LEAD = rf"(?i)\W*(?:{SUMMARY}(?: {SUMMARY})?\W+)?"
+_SUMMARY = r"(?:overall|status|summary|results?|verdict|conclusions?|outcome|tl;?dr|bottom line)"
+_LEAD = rf"(?i)\W*(?:{_SUMMARY}(?: {_SUMMARY})?\W+)?"
 _GOOD = r"(?:pass(?:ed|ing)?|ok|green|fine|good|healthy|succe\w+|normal|operational)"
 _ALL_CLEAR = (
     rf"{_LEAD}(?:all[ _-](?:clear|good|ok|green)|everything (?:\w+ ){{0,2}}{_GOOD}"
@@ -18,7 +18,7 @@ _ALL_CLEAR = (
 # These may speak for one section only.
 _CLEAR = (
     rf"{_LEAD}(?:no (?:issues|problems|errors|failures)(?: were)?(?: found| detected)?|nothing to report)\W*$"
-    rf"|\W*{SUMMARY}\W+{_GOOD}\W*$|(?:ok|success|passed|healthy): true$"
+    rf"|\W*{_SUMMARY}\W+{_GOOD}\W*$|(?:ok|success|passed|healthy): true$"
 )
 _QUALIFIED = r"(?i)\b(?:except|but|apart|other than|if|once|when|unless|not|should)\b|\?"
 _FAILED = (
@@ -87,7 +87,7 @@ def gist(paper: Paper) -> str:
     return hashlib.sha256(" ".join(re.sub(_WHEN, "", text).split()).encode()).hexdigest()
 
 
-def tells_of_failure(text: str) -> bool:
+def _tells_of_failure(text: str) -> bool:
     return bool(re.search(f"{_FAILED}|{_TOLD_OF_FAILURE}", re.sub(_NO_FAILURE, "", text)))
 
 
@@ -142,16 +142,16 @@ def _looping(paper: Paper) -> Iterator[Fault]:
 
 
 def _all_clear(paper: Paper, own: list[int]) -> Iterator[Fault]:
-    section = sections(paper)
+    section = _sections(paper)
     texts = {index: paper.text(index) for index in own}
-    failures = [i for i, text in texts.items() if tells_of_failure(text) and not re.search(_MENDED, text)]
+    failures = [i for i, text in texts.items() if _tells_of_failure(text) and not re.search(_MENDED, text)]
     plain = [i for i in failures if re.search(_FAILED, re.sub(_NO_FAILURE, "", texts[i]))]
     first_in = {section[index]: index for index in reversed([*plain, *failures])}
     for index, text in texts.items() if failures else ():
         sweeping = re.match(_ALL_CLEAR, text)
         if index in paper.fenced or not (sweeping or re.match(_CLEAR, text)) or re.search(_QUALIFIED, text):
             continue
-        local = section[index] and not re.search(rf"(?i)\b{SUMMARY}\b", section[index])
+        local = section[index] and not re.search(rf"(?i)\b{_SUMMARY}\b", section[index])
         beside = first_in.get(section[index]) if local else (plain or failures)[0]
         if beside is not None:
             # A report may tell of a failure that it then mended.
@@ -163,7 +163,7 @@ def _all_clear(paper: Paper, own: list[int]) -> Iterator[Fault]:
             return
 
 
-def sections(paper: Paper) -> list[str]:
+def _sections(paper: Paper) -> list[str]:
     """Return the heading that each line stands under, below the title. In JSON it is the enclosing key."""
     if paper.is_json:
         return [line.place.rpartition(".")[0] for line in paper.source.lines]

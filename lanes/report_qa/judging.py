@@ -6,7 +6,7 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.models.types import Case, ModelError
+from core.models.types import ModelError
 from core.report import Evidence, Finding, Judged
 from core.state import transaction
 from core.wording import count, shorten
@@ -14,10 +14,9 @@ from facts.ledger import READ, SKIPPED, UNREAD
 from facts.reports.reading import Paper, read_report
 from facts.repository.checkout import on_disk, printable
 from facts.source import UnreadableSource
-from facts.words import content_words, words
 from lanes.job import Job, finding_id
 from lanes.report_qa.citations import Citations, standing_findings
-from lanes.report_qa.claims import Claim, claims_in, evidence_text, is_opposed, looks_wrong
+from lanes.report_qa.claims import Claim, check_stated, check_text, stated_claims
 from lanes.report_qa.faults import Fault, faults_in, gist, is_empty
 from lanes.report_qa.pending import Due, Judgement, due_reports
 
@@ -25,8 +24,8 @@ if TYPE_CHECKING:
     from core.models.model import Model
 
 REPORTS_AT_ONCE = 20
-# Of one report: how many faults are listed, and how many claims go to the reviewer on code's doubt alone.
-MOST_FAULTS, FEW = 10, 5
+# Listed for one report.
+MOST_FAULTS = 10
 
 
 @dataclass
@@ -36,8 +35,11 @@ class _Case:
     record: Judgement
     paper: Paper | None = None
     faults: list[Fault] = field(default_factory=list)
-    # The claims that go to the reviewer, each with the worker that doubts it, or None if code does.
-    doubted: list[tuple[Claim, "Model | None"]] = field(default_factory=list)
+    # The claims that go to the reviewer, and the worker that doubts them.
+    doubted: list[Claim] = field(default_factory=list)
+    worker: "Model | None" = None
+    # Whether every claim was checked.
+    whole: bool = True
     remark: str = ""
     # Whether there is anything to say that no earlier report has said.
     news: bool = True
@@ -130,46 +132,33 @@ class Judging:
             case.record = case.record._replace(checked="DOUBTFUL" if case.faults[0].doubtful else "FAIL")
 
     def _doubt(self, case: _Case, paper: Paper) -> None:
-        """Choose the claims for the reviewer: those that code doubts, and those that a worker does."""
-        claims = [] if paper.broken else claims_in(paper)
-        # Ours have been through the filter, which makes the same checks.
-        suspect = [] if case.due.ours else [each for each in claims if looks_wrong(paper, each)][:FEW]
-        first = case.news
-        if first:
-            # A false "all clear" is a fault already.
-            told = {fault.lines[0] for fault in case.faults if len(fault.lines) > 1}
-            case.doubted = [(claim, None) for claim in suspect if claim.line not in told]
-        rest = [claim for claim in claims if claim not in suspect]
-        depth = self._ask(case, paper, rest) if rest else READ
-        if first or depth > case.record.depth:
-            case.record, case.news = case.record._replace(depth=depth), True
-        if claims:
-            case.remark = (
-                f"{len(claims if depth == READ else suspect)} of {count(len(claims), 'claim')} checked"
-            )
-            case.remark += "; the rest need a capable worker" if depth == SKIPPED else ""
-
-    def _ask(self, case: _Case, paper: Paper, claims: list[Claim]) -> int:
-        """Return how far the claims were read. A small worker answers by chance, so it is not asked."""
+        """Have the first worker that answers check the claims, or a capable one if that leaves some."""
         job = self._job
-        asked = [
-            Case(evidence_text(paper, claim), paper.source.lines[claim.line].text, job.lane.question)
-            for claim in claims
-        ]
-        depth = UNREAD
+        claims = stated_claims(paper)
+        # What is not a model's finding in one of our reports, code wrote.
+        if paper.broken or is_empty(paper) or (case.due.ours and not claims):
+            return
+        before = UNREAD if case.news else case.record.depth
+        depth = before
         for worker in job.run.router.live("worker", job.lane.name):
-            if not worker.capable:
-                depth = SKIPPED
+            if depth == SKIPPED and not worker.capable:
                 continue
-            scores = worker.judge(asked)
-            if errors := [score for score in scores if isinstance(score, ModelError)]:
-                self._last_error = "" if worker.down else str(errors[0])
+            try:
+                check = (
+                    check_stated(worker, job.lane, paper, claims)
+                    if claims
+                    else check_text(worker, job.lane, paper)
+                )
+            except ModelError as error:
+                self._last_error = "" if worker.down else str(error)
                 continue
-            for claim, score in zip(claims, scores, strict=True):
-                case.doubted += [(claim, worker)] if isinstance(score, float) and score < 0.5 else []
-            job.report.worker = worker.name
-            return READ
-        return depth
+            case.doubted, case.whole, case.remark = check
+            case.worker, job.report.worker = worker, worker.name
+            depth = READ if check.whole or worker.capable else SKIPPED
+            if depth == READ:
+                break
+        case.record = case.record._replace(depth=depth)
+        case.news = case.news or depth > before
 
     def _store(self, case: _Case) -> None:
         job = self._job
@@ -181,9 +170,7 @@ class Judging:
         if not case.news:
             return
         findings = [self._of_fault(case, fault) for fault in case.faults[:MOST_FAULTS]]
-        findings += [self._of_doubt(case, claim, worker) for claim, worker in case.doubted]
-        # A doubt with no evidence to show would be upheld whatever the truth.
-        findings = [each for each in findings if not each.disputes or each.evidence[1:]]
+        findings += [self._of_doubt(case, claim) for claim in case.doubted]
         for finding in findings:
             finding.id = finding_id(
                 case.record.path, finding.claim, [each.quote for each in finding.evidence]
@@ -193,11 +180,15 @@ class Judging:
         listed = f"only {MOST_FAULTS} faults are listed" if len(case.faults) > MOST_FAULTS else ""
         remarks = [listed or (case.faults and count(len(case.faults), "fault")), case.remark]
         checked = case.record.checked
+        if case.record.depth == UNREAD and checked != "FAIL":
+            checked = "HELD"
+        elif checked == "PASS" and not case.whole:
+            checked = "UNCHECKED"
         job.report.judged.append(
             Judged(
                 name=case.name,
                 path=case.record.path,
-                checked="HELD" if case.record.depth == UNREAD and checked != "FAIL" else checked,
+                checked=checked,
                 findings=[finding.id for finding in findings],
                 remark="; ".join(str(each) for each in remarks if each),
             )
@@ -211,24 +202,26 @@ class Judging:
             tentative=fault.doubtful,
         )
 
-    def _of_doubt(self, case: _Case, claim: Claim, worker: "Model | None") -> Finding:
+    def _of_doubt(self, case: _Case, claim: Claim) -> Finding:
         said = self._cite(case, range(claim.line, claim.line + 1))
         runs = [
             [i for _, i in run] for _, run in groupby(enumerate(claim.evidence), lambda at: at[1] - at[0])
         ]
         quotes = [self._cite(case, range(run[0], run[-1] + 1)) for run in runs]
-        # The filter takes no quote of a word or two.
-        quotes = [each for each in quotes if len(words(each.quote)) >= 3 and content_words(each.quote)]
-        # Ours were first judged with the lines around each quote, which this reviewer does not see.
-        partial = case.due.ours or len(quotes) < len(runs)
-        assert case.paper
-        return Finding(
+        assert case.worker
+        finding = Finding(
             claim=f"The report's own evidence does not support “{said.quote}”",
             evidence=[said, *quotes],
             disputes=True,
-            tentative=partial or not (worker or is_opposed(case.paper, claim)),
-            made_by=sorted(worker.about.marks) if worker else [],
+            # Ours were first judged with the lines around each quote, which this reviewer does not see.
+            # A small worker may choose the wrong lines, which support nothing.
+            tentative=case.due.ours or not (claim.stated or case.worker.capable),
+            made_by=sorted(case.worker.about.marks),
         )
+        if not quotes:
+            # It would be upheld whatever the truth.
+            finding.verdict, finding.reason = "DROP", "The worker named no evidence to check it against."
+        return finding
 
     def _cite(self, case: _Case, span: range) -> Evidence:
         assert case.paper

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from facts.repository.hazards import hazard_at
+from facts.repository.hazards import hazard_weight
 from facts.source import Line, Source
+from lanes.codebase_sentinel.hunks import FEW
 from tests.support.models import pointing_at, use_pair
 from tests.support.repositories import Repository, everything_written, findings, made_up_key, watch
 
@@ -19,7 +20,7 @@ CLAIM = "find builds SQL from the name, which allows injection."
 
 @pytest.fixture
 def app(home, server, monkeypatch):
-    use_pair(home, server, monkeypatch, {"SELECT": CLAIM, "check(name)": "An old line is blamed."})
+    use_pair(home, server, monkeypatch, {"SELECT": CLAIM})
     app = Repository(home.root / "app", monkeypatch)
     app.commit({"users.py": BEFORE}, days_ago=30)
     watch(home, app.path)
@@ -41,7 +42,7 @@ def test_a_risk_is_cited_by_file_and_line_and_verified_at_its_commit(home, serve
     assert (risk["verdict"], risk["claim"], risk["evidence"][0]["lines"]) == ("KEEP", CLAIM, [3, 3])
     (source,) = result.reports[0]["sources"]
     assert (source["path"], source["commit"]) == (str(app.path / "users.py"), commit)
-    assert "3 +     return db.execute" in server.asked("big")[0]
+    assert "5 +     return db.execute" in server.asked("big")[0]
 
 
 @pytest.mark.parametrize(
@@ -116,33 +117,82 @@ def test_the_same_risk_in_two_files_is_queued_twice(home, app):
     assert len(home.run("queue").json["items"]) == 2
 
 
-def test_a_small_worker_gets_only_hazards_and_a_capable_one_the_rest_later(home, server, app):
+def test_a_small_worker_gets_the_riskiest_hunks_and_a_capable_one_the_rest_later(home, server, app):
     models = home.settings["models"]
-    small = server.model("big", {"claim": "The code puts name into a query."}, grade="small")
-    home.configure(models=models | {"big": small})
-    app.commit({"users.py": BEFORE + QUERY, "mean.py": "def mean(xs):\n    return sum(xs) / len(xs)\n"})
+    worker = pointing_at({"len(xs)": "mean divides by zero on an empty list.", "SELECT": CLAIM})
+    home.configure(models=models | {"big": server.model("big", worker, grade="small")})
+    plain = {f"a{number}.py": f"size = {number}\n" for number in range(FEW)}
+    app.commit(
+        {**plain, "users.py": BEFORE + QUERY, "mean.py": "def mean(xs):\n    return sum(xs) / len(xs)\n"}
+    )
     first = watch(home)
-    assert (first.code, len(risks(first)), len(server.asked("big"))) == (0, 1, 1)
-    assert first.reports[0]["coverage"]["words_skipped"] == 6
+    assert (first.code, [risk["claim"] for risk in risks(first)], len(server.asked("big"))) == (
+        0,
+        [CLAIM],
+        FEW,
+    )
+    assert first.reports[0]["coverage"]["words_skipped"] == 9
     assert watch(home).reports == []
 
     home.configure(models=models)
-    server.script["big"] = pointing_at({"len(xs)": "mean divides by zero on an empty list.", "SELECT": CLAIM})
 
     assert "mean divides by zero on an empty list." in [risk["claim"] for risk in risks(watch(home))]
     home.run("review")
     assert len(home.run("queue").json["items"]) == 2
 
 
-def test_a_small_workers_invention_gives_way_to_the_hazards_own_sentence(home, server, app):
-    small = server.model("big", {"claim": "The code deserializes data from packet."}, grade="small")
-    home.configure(models=home.settings["models"] | {"big": small})
-    app.commit({"load.py": "def load(file):\n    return yaml.load(file)\n"})
+@pytest.mark.parametrize("after", ["", "    account.pay(amount)\n"], ids=["at the end", "in the middle"])
+def test_a_removed_check_is_shown_and_its_commit_and_author_are_named(home, server, app, monkeypatch, after):
+    start, check = (
+        "def withdraw(account, amount):\n    log(amount)\n",
+        "    assert amount <= account.balance\n",
+    )
+    app.commit({"bank.py": start + check + after})
+    watch(home)
+    server.script["big"] = pointing_at({"assert amount": "withdraw no longer checks the balance."})
+    with monkeypatch.context() as patch:
+        patch.setenv("GIT_AUTHOR_NAME", "Ines Roth")
+        culprit = app.commit({"bank.py": start + after}, "Speed up withdrawals")
+    app.commit({"bank.py": "import logging\n" + start + after})
     watch(home)
 
     (risk,) = risks(home.run("review"))
 
-    assert (risk["verdict"], risk["claim"]) == ("KEEP", "The code deserializes data.")
+    assert risk["verdict"] == "KEEP"
+    assert risk["detail"] == f"app, commit {culprit[:8]} by Ines Roth, removed “{check.strip()}”"
+    for shown in ("File: bank.py", "Commit message: Speed up withdrawals", f"- {check}"):
+        assert shown in server.asked("big")[-1]
+
+
+def test_a_secret_in_a_removed_line_or_a_message_is_masked(home, server, app):
+    key = made_up_key()
+    app.commit({"users.py": f'{BEFORE}    login("{key}")\n'})
+    watch(home)
+    server.script["big"] = pointing_at({"login": "find no longer logs in."})
+    app.commit({"users.py": BEFORE}, f"Drop {key}")
+
+    assert "[masked]" in risks(watch(home))[0]["detail"]
+    assert key not in json.dumps(server.prompts)
+    assert key.encode() not in everything_written(home)
+
+
+def test_a_comment_on_an_old_line_or_moved_code_is_no_hunk(home, server, app):
+    app.commit({"users.py": BEFORE + QUERY, "old.py": "import os\nos.system(command)\n"})
+    watch(home)
+    server.prompts.clear()
+    commented = f"{BEFORE}{QUERY.rstrip()}  # by name\n"
+    app.commit({"users.py": commented, "old.py": "import os\n", "new.py": "os.system(command)\n"})
+
+    assert (watch(home).code, server.prompts) == (0, [])
+
+
+def test_a_finding_about_an_unchanged_line_is_dropped_with_its_reason(home, server, app):
+    server.script["big"] = pointing_at({"check(name)": "check is too slow."})
+    app.commit({"users.py": BEFORE + QUERY})
+
+    (risk,) = risks(watch(home))
+
+    assert (risk["verdict"], risk["reason"]) == ("DROP", "It cites no line that changed.")
 
 
 def test_the_filter_waits_for_a_repository_that_is_away(home, app):
@@ -188,4 +238,4 @@ def test_another_programs_quote_is_checked_at_the_commit_it_cites(home, app, com
 def test_hazards(row, risky):
     source = Source(Path("a.py"), "", "code", "a.py", (Line(1, row),), dt.date.min, dated=False)
 
-    assert bool(hazard_at(source, 0)) == risky
+    assert bool(hazard_weight(source, 0)) == risky

@@ -16,7 +16,9 @@ QUOTE = "I will send the budget to Omar"
 
 
 @pytest.fixture(autouse=True)
-def agents(home):
+def agents(home, server):
+    worker = server.model("reader", lambda body: {"items": []} if "response_format" in body else "yes")
+    home.configure(models={"reader": worker})
     (home.root / "Agents").mkdir()
     home.write("notes.txt", NOTES)
     home.configure(lanes={"report-qa": {"sources": ["Agents"]}})
@@ -71,12 +73,13 @@ def citing(quote=QUOTE, path="../notes.txt", source=1):
     ],
     ids=lambda value: str(value)[:30],
 )
-def test_code_finds_a_fault_with_every_model_down(home, name, content, fault):
+def test_code_finds_a_fault_with_every_model_down(home, server, name, content, fault):
+    server.script.clear()
     result = judge(home, {name: content, "sound.md": SOUND})
 
     (claim,) = [each["claim"] for each in findings(result) if each["origin"] == "code"]
     assert fault in claim
-    assert verdicts(result) == {f"Agents/{name}": "FAIL", "Agents/sound.md": "PASS"}
+    assert verdicts(result) == {f"Agents/{name}": "FAIL", "Agents/sound.md": "HELD"}
 
 
 @pytest.mark.parametrize(
