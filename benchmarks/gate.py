@@ -69,9 +69,13 @@ def _finding(owner: str, task: str, evidence: Sequence[Row]) -> Row:
     return {"claim": f"{owner}: {task}" if owner else task, "owner": owner or None, "evidence": evidence}
 
 
+def _heading(row: Row) -> tuple[str, str]:
+    return row["set"], row["kind"]
+
+
 def tables(rows: list[Row]) -> str:
     lines = []
-    for alike in grouped(rows, lambda row: (row["set"], row["kind"])):
+    for alike in grouped(sorted(rows, key=_heading), _heading):
         verdicts = [row["verdict"] for row in alike]
         dropped, rejected = verdicts.count("DROP"), verdicts.count("REJECT")
         shares = share(verdicts.count("KEEP"), len(alike)), share(dropped + rejected, len(alike))

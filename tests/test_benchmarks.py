@@ -1,12 +1,87 @@
+import json
+import shutil
 import sys
 
 import httpx
 import pytest
 
-from benchmarks import claims, cost, extraction, lint, meter, tables
+from benchmarks import claims, cost, extraction, gate, labelled, lint, meter, scoring, tables
 from benchmarks.__main__ import main
-from benchmarks.settings import Broken, Settings
+from benchmarks.settings import DATA, Broken, Settings
 from benchmarks.timing import timed
+
+TALK = [
+    "Ida Berg: The tulip bulbs for the north bed are not ordered.",
+    "Per Holm: I'll order those by Friday.",
+    *(f"Ida Berg: It rained on day {day} of the month." for day in range(9)),
+    "Uma Roy: I will mend the greenhouse door soon.",
+]
+
+
+def label(task, owner, lines, about, due=None):
+    return {"task": task, "owner": [owner], "lines": lines, "about": [[about]], "must": True, "due": due}
+
+
+@pytest.fixture
+def data(tmp_path, monkeypatch):
+    """A folder of public data with one meeting in each set. Its last label names what nobody said."""
+    if not (DATA.parent / "tools/score.py").exists():
+        pytest.skip("needs the scorer")
+    monkeypatch.setattr("compileall.compile_dir", lambda *_, **__: None)
+    (tmp_path / "tools").mkdir()
+    shutil.copy(DATA.parent / "tools/score.py", tmp_path / "tools")
+    tasks = [
+        label("Order the tulip bulbs", "Per Holm", [2, 1], "tulip", "by Friday"),
+        label("Mend the greenhouse door with Zebedee", "Uma Roy", [12], "door"),
+    ]
+    for name in labelled.SETS:
+        folder = tmp_path / "data/tasks" / name
+        (folder / "labels").mkdir(parents=True)
+        (folder / "garden.txt").write_text("\n".join(TALK))
+        (folder / "labels/garden.json").write_text(json.dumps({"tasks": tasks, "decisions": []}))
+        entry = {"name": "garden", "file": "garden.txt", "date": "2015-05-04"}
+        (folder / "manifest.json").write_text(json.dumps([entry]))
+    return Settings(tmp_path / "data", "standard", True, None, None, tmp_path, tmp_path / "saved")
+
+
+def test_a_replay_queues_an_old_task_with_its_date_explains_the_loss_and_recounts(data, capsys):
+    options = ["--scripted-reviewer", "--data", str(data.data), "--save", str(data.save)]
+    assert main(["replay", *options]) == 0
+    measured = capsys.readouterr().out
+
+    queued, lost, *_ = json.loads((data.save / "replay.json").read_text())["rows"]
+    assert (queued["loss"], queued["date"]) == ("", "2015-05-08")
+    assert lost["loss"] and lost["reason"] in measured
+    assert "| Spoken | 0.50 (1/2;" in measured
+    assert main(["--recount", str(data.save)]) == 0
+    assert capsys.readouterr().out == measured
+
+
+def test_a_swap_changes_the_owner_or_the_task_and_keeps_the_quotes(data):
+    (document,) = labelled.sets(data)["spoken"]
+
+    own, owner, task, *_ = (finding for _, finding in gate.findings_of(document, document.path, 0))
+
+    assert own["claim"] == "Per Holm: Order the tulip bulbs"
+    assert [each["quote"] for each in own["evidence"]] == [row.partition(": ")[2] for row in TALK[1::-1]]
+    assert owner["owner"] in ("Ida Berg", "Uma Roy") and owner["claim"].endswith("tulip bulbs")
+    assert task["claim"].startswith("Per Holm: Mend")
+    assert own["evidence"] == owner["evidence"] == task["evidence"]
+
+
+def test_a_peers_items_are_scored_like_queued_ones_and_an_invented_quote_is_wrong(data):
+    items = [
+        {"task": task, "owner": owner, "lines": extraction.place_of(quote, "\n".join(TALK))}
+        for task, owner, quote in [
+            ("Order tulips", "Per Holm", "I will order those by friday"),
+            ("Mend the door", "Uma Roy", "Somebody ought to fix that thing"),
+        ]
+    ]
+
+    row = scoring.score(data, [extraction.as_report({"garden": items})], labelled.sets(data)["spoken"])
+
+    assert [item["outcome"] for item in row["items"]] == ["right", "no task"]
+    assert scoring.cells(row)[2] == "0.50"
 
 
 def test_wilson_interval_matches_the_textbook():
