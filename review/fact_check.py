@@ -62,6 +62,8 @@ def check_facts(finding: Finding, citations: Sequence[Citation], *, titled: bool
         owner = Missing("name", name)
         if not (name.lower() in _ANY_GROUP or pattern_for(owner).search(nearby) or stands_somewhere(owner)):
             raise Unbacked(f"The owner “{finding.owner}” is not in the source.")
+    # The reviewer is spared links, but a claim may repeat one that it quotes.
+    nearby = "\n".join([nearby, *(citation.quote for citation in citations)])
     if first.source.kind == "code":
         nearby += f" {first.source.title} {TERMS}"
     for thing in missing(mask(finding.claim), nearby, first.source.date_of(first.lines[0])):

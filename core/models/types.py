@@ -105,6 +105,14 @@ class About:
         return (hidden and self.chats) or not self.marks.isdisjoint(marks)
 
 
+class Ranker(Protocol):
+    """Says of each line how likely it holds each kind of finding. Both methods raise ModelUnavailable."""
+
+    def tokenize(self, texts: list[str]) -> list[list[int]]: ...
+
+    def rank(self, chunks: Sequence[Sequence[list[int]]]) -> list[list[dict[str, float]]]: ...
+
+
 class Backend(Protocol):
     about: About
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from core.models.types import BadReply, ModelError, ModelUnavailable, estimate_tokens
+from core.models.types import BadReply, ModelError, ModelUnavailable, Ranker, estimate_tokens
 from facts.passages import Passage, stretches, word_count
 from facts.source import Source
 from facts.structure import marked_lines
@@ -20,7 +20,6 @@ from lanes.runner.stating import state
 from lanes.runner.structured import needs_no_worker, with_structure
 
 if TYPE_CHECKING:
-    from core.models.builtin_judge import BuiltinJudge
     from core.models.model import Model
 
 # Words in one prompt: over an hour of talk, or as much as a small model lists without looping.
@@ -44,7 +43,7 @@ class Extraction:
 
 def extract(
     worker: "Model",
-    ranker: "BuiltinJudge | None",
+    ranker: Ranker | None,
     spec: LaneSpec,
     source: Source,
     unread: Sequence[int],
@@ -75,7 +74,7 @@ def extract(
 
 def _ask_about_places(
     worker: "Model",
-    ranker: "BuiltinJudge",
+    ranker: Ranker,
     spec: LaneSpec,
     source: Source,
     unread: Sequence[int],

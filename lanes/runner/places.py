@@ -1,8 +1,8 @@
 """Proposes the places that a small worker is asked about: structure's, and the ranker's."""
 
 from collections.abc import Collection
-from typing import TYPE_CHECKING
 
+from core.models.types import Ranker
 from facts.outline import is_heading
 from facts.ranking import chunks
 from facts.source import Source
@@ -11,9 +11,6 @@ from lanes.runner.showing import sentence
 from lanes.runner.spec import LaneSpec
 from lanes.runner.stating import Place
 
-if TYPE_CHECKING:
-    from core.models.builtin_judge import BuiltinJudge
-
 # For each line that was ranked, by its index: the probability of each kind.
 Ranks = dict[int, dict[str, float]]
 
@@ -21,7 +18,7 @@ Ranks = dict[int, dict[str, float]]
 NEARBY, NEARLY_AS_LIKELY = 2, 0.8
 
 
-def rank_lines(ranker: "BuiltinJudge", source: Source, unread: Collection[int]) -> Ranks:
+def rank_lines(ranker: Ranker, source: Source, unread: Collection[int]) -> Ranks:
     """Raises ModelUnavailable."""
     wanted = set(unread)
     shown = [chunk for chunk in chunks(source, ranker.tokenize) if not wanted.isdisjoint(chunk.scored)]

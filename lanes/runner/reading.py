@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
-from core.models.types import ModelUnavailable
+from core.models.types import ModelUnavailable, Ranker
 from core.report import Coverage
 from core.wording import count
 from facts.ledger import READ, SKIPPED, UNREAD, Entry, Ledger
@@ -16,7 +16,6 @@ from lanes.job import Job
 from lanes.survey import entry_for, open_source, survey
 
 if TYPE_CHECKING:
-    from core.models.builtin_judge import BuiltinJudge
     from core.models.model import Model
     from lanes.runner.extract import Extraction
     from lanes.runner.statement import Statement
@@ -120,9 +119,7 @@ class _Reading:
             return None
         return _Opened(entry, source)
 
-    def _read_thread(
-        self, worker: "Model", ranker: "BuiltinJudge | None", thread: list[_Opened], depth: int
-    ) -> None:
+    def _read_thread(self, worker: "Model", ranker: Ranker | None, thread: list[_Opened], depth: int) -> None:
         from lanes.runner.extract import extract
         from lanes.runner.reconcile import apply_changes
 

@@ -106,6 +106,13 @@ def test_a_quote_may_run_over_a_speakers_name_as_the_file_has_it(filtered, heade
     assert filtered("Dana will send the budget.", text, text=text).verdict == "PENDING"
 
 
+def test_a_quoted_link_backs_its_own_numbers(filtered):
+    text = "I'll upload the plan to https://example.com/v1.2.3/plan today."
+    assert (
+        filtered("Upload the plan to https://example.com/v1.2.3/plan", text, text=text).verdict == "PENDING"
+    )
+
+
 def test_a_dates_year_may_stand_apart(filtered):
     text = "The plan for 2011 is set. The fair opens on Oct 9th."
     assert filtered("The fair opens on October 9, 2011.", text, text=text).verdict == "PENDING"
