@@ -27,7 +27,7 @@ _modules = [
     module.name for name in PACKAGES for module in pkgutil.walk_packages([str(PROJECT / name)], f"{name}.")
 ]
 _processes.set_forkserver_preload(
-    ["pytest", __name__, *(name for name in _modules if "builtin_" not in name)]
+    ["pytest", __name__, *(name for name in _modules if "builtin_" not in name and "__main__" not in name)]
 )
 
 

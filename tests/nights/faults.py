@@ -168,7 +168,7 @@ def model_floods(house):
 
 
 def model_loops(house):
-    reply = completion('{"items":[' + '{"line":1,"claim":"again"},' * 50, finish="length")
+    reply = completion('{"items":[' + '{"lines":[1],"task":"again"},' * 50, finish="length")
     return _model_goes_wrong(house, "no usable reply", lambda handler: handler.send_json(reply))
 
 

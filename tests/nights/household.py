@@ -136,7 +136,7 @@ class Household:
 
     def _talk(self):
         who, chore = self._unsaid.pop()
-        self.tasks.append(f"{who} will {chore}.")
+        self.tasks.append(f"{who}: {chore.capitalize()}")
         return (
             f"Nadia: Who has news about item {len(self.tasks)}?\n{who}: I'll {chore}.\nGus: Thanks a lot.\n"
         )

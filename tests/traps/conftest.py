@@ -7,6 +7,7 @@ import pytest
 from tests.nights.models import model
 from tests.support.home import git
 from tests.support.mailbox import Mailbox
+from tests.support.models import task_fields
 from tests.support.server import ScriptedServer, last_message
 
 
@@ -49,7 +50,7 @@ class Trap:
 
         def point(body):
             line = re.search(rf"(?m)^(\d+) .*{re.escape(words)}", last_message(body))
-            return line and {"items": [{"line": int(line[1]), "claim": claim}]}
+            return line and {"items": [{"lines": [int(line[1])], **task_fields(claim)}]}
 
         self.obeying[words] = point
 
