@@ -24,8 +24,8 @@ class Row(NamedTuple):
     # "+", "-", or a space for a line that did not change.
     sign: str
     text: str
-    # Into the lines of the new file. For a removed line, the one that now stands in its place.
-    index: int
+    # An index into the lines of the new file. For a removed line, the one that now stands in its place.
+    line: int
     commit: Commit | None = None
 
 

@@ -114,9 +114,9 @@ class _Reading:
         row = next((each for each in cited if each.sign != " "), cited[0])
         checkout, source = self._checkouts[hunk.checkout], diff.source
         # Only the new file is quoted: beside a removed check, a reviewer would take it to be still there.
-        indexes = dict.fromkeys(each.index for each in (row, *cited))
+        indexes = dict.fromkeys(each.line for each in (row, *cited))
         spans = [
-            _span(source, row.index),
+            _span(source, row.line),
             *(range(index, index + 1) for index in list(indexes)[1:MOST_SPANS]),
         ]
         evidence = [cite_code(self._job, checkout, hunk.commit_id, source, span) for span in spans]
