@@ -27,9 +27,8 @@ def finding_of(job: Job, statement: Statement, made_by: list[str]) -> Finding:
     if statement.changed_in:
         later, index = statement.changed_in
         evidence = [*evidence[: MOST_SPANS - 1], job.cite(later, sentence(later, index))]
-    task = statement.words.strip()
     return Finding(
-        claim=f"{statement.owner}: {task}" if statement.owner else task,
+        claim=_claim(statement.owner, statement.words.strip()),
         owner=statement.owner or None,
         due=due,
         evidence=evidence,
@@ -40,6 +39,13 @@ def finding_of(job: Job, statement: Statement, made_by: list[str]) -> Finding:
         origin="code" if statement.by_code else "model",
         made_by=[] if statement.by_code else made_by,
     )
+
+
+def _claim(owner: str, task: str) -> str:
+    # A box keeps its author's words, which may open with the owner already.
+    names = [word for word in words(owner) if word != "and"]
+    opening = [word for word in words(task) if word != "and"][: len(names)]
+    return task if opening == names else f"{owner}: {task}"
 
 
 def owner_named(said: str, source: Source, index: int) -> str:

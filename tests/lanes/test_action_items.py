@@ -115,6 +115,19 @@ def test_an_open_box_needs_no_model_and_a_ticked_one_overrules_it_on_record(find
     assert (ticked["verdict"], ticked["reason"]) == ("DROP", "The source has it ticked off or struck out.")
 
 
+@pytest.mark.parametrize(
+    ("box", "owner", "claim"),
+    [
+        ("Dana: file the report", "Dana", "Dana: file the report"),
+        ("Ana/Ben to file the report", "Ana and Ben", "Ana/Ben to file the report"),
+        ("File the report, Dana", "Dana", "Dana: File the report, Dana"),
+    ],
+)
+def test_a_box_keeps_its_words_and_opens_with_its_owner_once(findings, box, owner, claim):
+    (finding,) = findings(f"# Sync\n\n- [ ] {box}\n", {"report": f"{owner}: Hand it in"}, "sync.md")
+    assert (finding["claim"], finding["owner"], finding["verdict"]) == (claim, owner, "KEEP")
+
+
 def test_a_passage_that_gets_no_usable_list_is_halved(findings, server):
     def worker(body):
         rows = re.findall(r"(?m)^\d+ ", body["messages"][1]["content"])

@@ -205,5 +205,6 @@ class Household:
     def brief(self):
         """Return what the person reads this morning: the mail, or else the note."""
         if mails := self.mails():
-            return body(mails[-1])
+            # One that a killed run left unsent arrives after its successor.
+            return body(max(reversed(mails), key=lambda mail: mail["Date"].datetime))
         return (self.queue.parent / "Briefs" / f"{self.now.date()} brief.md").read_text().replace("\\", "")

@@ -106,7 +106,7 @@ def test_a_prompt_follows_no_redirect(trap):
     assert trap.spring()["status"] == "ATTENTION"
 
 
-@guarded_by("core/models/http.py", "trust_env=False", "trust_env=True")
+@guarded_by("core/models/http.py", "trust_env=False,\n            follow", "trust_env=True, follow")
 def test_a_prompt_goes_through_no_proxy(trap, monkeypatch):
     monkeypatch.setenv("http_proxy", trap.outside.url)
     monkeypatch.setenv("no_proxy", "")
