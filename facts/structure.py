@@ -13,7 +13,8 @@ LONGEST_ROW = 4000
 # Obsidian Tasks takes any other mark, such as "/" or "!", for work that is still open.
 _BOX = re.compile(r"\\?\[(?P<mark>[^\]\\])\\?\]\s+(?=\S)|(?P<glyph>[☐☑☒])\s*")
 _CLOSED_MARKS = "xX-☑☒"
-_STRUCK_OUT = re.compile(r"~~[^~]+~~\W*")
+# Struck out, or with a tick before or after its words: "ACTION: ✅ Send the minutes".
+_STRUCK_OUT = re.compile(r"~~[^~]+~~\W*|(?:\w{1,12}: )?[✅✔✓].*|.*[✅✔✓]\ufe0f?(?: ?\d{4}-\d\d-\d\d)?\s*")
 _DATAVIEW_FIELD = re.compile(
     r"[\[(](?P<name>[\w -]{1,30})::\s*(?P<value>(?:\[\[[^\[\]]{0,200}\]\]|[^\])]){0,200})[\])]"
 )

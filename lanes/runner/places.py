@@ -6,7 +6,7 @@ from core.models.types import Ranker
 from facts.outline import is_heading
 from facts.ranking import chunks
 from facts.source import Source
-from facts.structure import marked_lines
+from facts.structure import Marked, marked_lines
 from lanes.runner.showing import sentence
 from lanes.runner.spec import LaneSpec
 from lanes.runner.stating import Place
@@ -16,6 +16,8 @@ Ranks = dict[int, dict[str, float]]
 
 # Beside a likelier line, a line is mostly that task's request or acceptance, unless it is nearly as likely.
 NEARBY, NEARLY_AS_LIKELY = 2, 0.8
+# By how much an item of an action list has better odds than its words alone give it.
+IN_AN_ACTION_LIST = 10
 
 
 def rank_lines(ranker: Ranker, source: Source, unread: Collection[int]) -> Ranks:
@@ -39,8 +41,8 @@ def propose(spec: LaneSpec, source: Source, unread: Collection[int], ranks: Rank
     for index in unread:
         kind = max(spec.kinds, key=lambda kind: _rank(ranks[index], kind) / spec.kinds[kind].ask_from)
         rank = _rank(ranks[index], kind)
-        if index in marked:
-            rank = 1.0 if marked[index].is_task else max(rank, spec.kinds[kind].sure_from)
+        if mark := marked.get(index):
+            rank = _with_structure(rank, mark)
         if rank >= spec.kinds[kind].ask_from:
             candidates.append(Place(index, kind, rank))
     chosen: dict[int, Place] = {}
@@ -53,6 +55,13 @@ def propose(spec: LaneSpec, source: Source, unread: Collection[int], ranks: Rank
 def _rank(line: dict[str, float], kind: str) -> float:
     # Work that every note-taker would list comes before work that some would.
     return (line["task"] + line["firm"]) / 2 if kind == "task" else line[kind]
+
+
+def _with_structure(rank: float, mark: Marked) -> float:
+    if mark.closed or mark.is_task:
+        return 0.0 if mark.closed else 1.0
+    # An action list has remarks in it too, so it only raises the odds.
+    return rank * IN_AN_ACTION_LIST / (rank * IN_AN_ACTION_LIST + 1 - rank)
 
 
 def _is_covered(source: Source, place: Place, chosen: dict[int, Place]) -> bool:

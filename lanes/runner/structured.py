@@ -8,9 +8,7 @@ from lanes.runner.statement import Statement
 
 
 def needs_no_worker(marked: Marked | None) -> bool:
-    return marked is not None and (
-        marked.closed or (marked.is_task and bool(marked.owner and marked.deadline))
-    )
+    return marked is not None and marked.is_task and bool(marked.owner and marked.deadline)
 
 
 def with_structure(source: Source, statements: list[Statement], read: Collection[int]) -> list[Statement]:
