@@ -16,6 +16,8 @@ from review.context import Citation, context
 
 # An owner may be these without the source using the word.
 _ANY_GROUP = {"everyone", "everybody", "all", "the", "and", "team", "teams", "group"}
+# Out of 100: one letter in five may differ. Dana is not Dina.
+SOUNDS_ALIKE = 78
 
 
 class Unbacked(Exception):
@@ -57,6 +59,16 @@ def check_facts(finding: Finding, citations: Sequence[Citation], *, titled: bool
                 return True
         return False
 
+    def is_misheard(thing: Missing) -> bool:
+        """Captions spell a name as it sounds, and a good model puts that right."""
+        from rapidfuzz import fuzz, process
+
+        if first.source.kind != "transcript" or len(thing.words) < 4:
+            return False
+        heard = {word for line in first.source.lines for word in words(line.text)}
+        match = process.extractOne(thing.words.casefold(), heard, scorer=fuzz.ratio, score_cutoff=SOUNDS_ALIKE)
+        return match is not None and stands_somewhere(Missing("name", match[0]))
+
     nearby = evidence()
     for name in re.findall(r"[^\W_]+", finding.owner or ""):
         owner = Missing("name", name)
@@ -69,8 +81,10 @@ def check_facts(finding: Finding, citations: Sequence[Citation], *, titled: bool
     for thing in missing(mask(finding.claim), nearby, first.source.date_of(first.lines[0])):
         if thing.kind == "date":
             raise Unbacked(f"The date “{thing.words}” is not in the evidence.")
+        if stands_somewhere(thing):
+            continue
         # German gives every noun a capital, so there a capital makes no name.
-        if not (stands_somewhere(thing) or (thing.kind == "name" and language_of(first.source) == "de")):
+        if thing.kind == "number" or not (is_misheard(thing) or language_of(first.source) == "de"):
             raise Unbacked(f"The {thing.kind} “{thing.words}” is not in the source.")
     return Shown(evidence(), _in_full(finding, citations))
 
