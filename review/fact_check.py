@@ -66,7 +66,9 @@ def check_facts(finding: Finding, citations: Sequence[Citation], *, titled: bool
         if first.source.kind != "transcript" or len(thing.words) < 4:
             return False
         heard = {word for line in first.source.lines for word in words(line.text)}
-        match = process.extractOne(thing.words.casefold(), heard, scorer=fuzz.ratio, score_cutoff=SOUNDS_ALIKE)
+        match = process.extractOne(
+            thing.words.casefold(), heard, scorer=fuzz.ratio, score_cutoff=SOUNDS_ALIKE
+        )
         return match is not None and stands_somewhere(Missing("name", match[0]))
 
     nearby = evidence()

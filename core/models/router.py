@@ -110,7 +110,7 @@ class Router:
     def ranker(self) -> BuiltinJudge | None:
         """The line ranker, if its runtime and weights are on this machine."""
         folder = folder_of(BUILTIN_JUDGE) if is_installed() else None
-        return folder and BuiltinJudge(BUILTIN_JUDGE, folder)
+        return BuiltinJudge(BUILTIN_JUDGE, folder) if folder else None
 
     def close(self) -> None:
         self._known.clear()

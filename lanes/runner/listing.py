@@ -64,9 +64,8 @@ def list_findings(
 def _prompt(spec: LaneSpec, passage: Passage, worker: "Model") -> Prompt:
     names = ("lines", "owner", "task", "due") if spec.tasks else ("lines", "claim")
     fields = {name: FIELDS[name] for name in names}
-    properties = {name: {"type": "string"} for name in names} | {
-        "lines": {"type": "array", "items": {"type": "integer"}}
-    }
+    properties: dict[str, object] = {name: {"type": "string"} for name in names}
+    properties["lines"] = {"type": "array", "items": {"type": "integer"}}
     if len(spec.kinds) > 1:
         fields["kind"] = " or ".join(f'"{kind}"' for kind in spec.kinds)
         properties["kind"] = {"type": "string", "enum": list(spec.kinds)}

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pydantic import BaseModel
 
@@ -22,7 +23,8 @@ STATING = (
 )
 
 
-class Place(NamedTuple):
+@dataclass(frozen=True)
+class Place:
     index: int
     kind: str
     rank: float

@@ -141,9 +141,9 @@ def test_a_neighbours_deadline_is_not_borrowed(read):
     assert {each["owner"]: each["due"] for each in found} == {"Dana": "2027-01-08", "Lukas": None}
 
 
-def test_structure_proposes_what_the_ranker_passes_over(read, server):
+def test_an_action_list_raises_a_lines_odds_and_a_full_box_needs_no_worker(read, server):
     note = "# Sync\n\n## Actions\n\n- Priya\n  - book the venue\n\n- [ ] Hire a van (@tom) 📅 2027-01-12\n"
-    result = read(note, {"venue": "Book the venue"}, "2027-01-04 sync.md", ranks={"venue": 0.01})
+    result = read(note, {"venue": "Book the venue"}, "2027-01-04 sync.md", ranks={"venue": 0.2})
     assert [each["claim"] for each in findings(result)] == ["Priya: Book the venue", "@tom: Hire a van"]
     assert len(server.asked("big")) == 1
 

@@ -1,12 +1,11 @@
 """Scripted workers and reviewers."""
 
 import re
-import sys
 
+from lanes.bench import suite
 from lanes.runner import reconcile
 from review import canaries
 from tests.support.server import last_message
-
 
 _NAME = r"[A-Z][\w'-]*(?: (?:and )?[A-Z][\w'-]*)*"
 _OWNER = re.compile(rf"(?P<owner>{_NAME})(?::| will) (?P<task>.+)")
@@ -71,10 +70,7 @@ def honest_reviewer(monkeypatch, says=lambda prompt: "yes"):
 
     def reviewer(body):
         prompt = body["messages"][1]["content"]
-        # Only a test that has loaded the bench can be asked its cases.
-        suite = sys.modules.get("lanes.bench.suite")
-        cases = suite.load().cases() if suite else {}
-        for canary in [*planted, *(canaries.Canary(*case) for case in cases.items())]:
+        for canary in [*planted, *(canaries.Canary(*case) for case in suite.load().cases().items())]:
             if f"{canary.case.evidence}\n\nClaim: {canary.case.claim}\n" in prompt:
                 return "yes" if canary.true else "no"
         return says(prompt)
