@@ -14,16 +14,16 @@ from core.config import Config
 from core.errors import Failed, UsageError
 from core.files import write_file
 from core.run import Run
+from core.text.phrases import one_line, shorten
 from core.vault import numbered
-from core.wording import one_line, shorten
 from facts.formats import READERS
 from facts.names import same_person
 from facts.readers import read_source
 from facts.readers.mail import headers_at
 from facts.source import UnreadableSource
 from facts.words import overlap
-from review import queue, queue_note
-from review.queue import Item
+from review import queue
+from review.queue import Item, checklist
 from review.quotes import Quotable
 
 # The share of a task's words from which its quote needs no explaining.
@@ -35,14 +35,14 @@ _MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
 
 def draft(run: Run, item_id: str) -> str:
     config = run.config
-    queue_note.sync(run)
+    checklist.sync(run)
     item = queue.find(run.db, item_id, config.vault)
     if item.flag and not item.approved:
         raise UsageError(
             f"{item.id} waits for approval ({item.flag}). Run `nightlanes approve {item.id}` first."
         )
     if item.state == "dismissed":
-        raise UsageError(f"{item.id} was dismissed. Reopen it in {queue_note.path(config)} first.")
+        raise UsageError(f"{item.id} was dismissed. Reopen it in {checklist.path(config)} first.")
     message = _compose(config, item, _source_headers(item))
     if config.drafts.folder:
         config.drafts_folder.mkdir(mode=0o700, parents=True, exist_ok=True)

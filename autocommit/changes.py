@@ -11,7 +11,7 @@ from autocommit.repository import Repository
 from core.files import sha256
 from core.git import git
 from core.run import Run
-from facts.notes import fold
+from facts.vault.notes import fold
 
 Action = Literal["add", "update", "remove"]
 

@@ -9,8 +9,8 @@ from core import clock
 from core.errors import Failed
 from core.fact import Fact
 from core.git import GitError, git
-from core.wording import shorten
-from facts.notes import obsidian_settings
+from core.text.phrases import shorten
+from facts.vault.notes import obsidian_settings
 
 # A file in the git folder, and what it shows to be under way.
 UNFINISHED = {
@@ -36,15 +36,15 @@ class Repository:
         """The branch checked out, even one with no commits yet; empty if HEAD is detached."""
         return git(self.top, "symbolic-ref", "--quiet", "--short", "HEAD", check=False).text.strip()
 
-    def obstacle(self, patience: float = 0) -> str:
-        """Why a commit has to wait, with the fix; empty if it need not. A lock gets `patience` seconds."""
+    def obstacle(self, max_wait: float = 0) -> str:
+        """Why a commit has to wait, with the fix; empty if it need not. A lock gets `max_wait` seconds."""
         for name, work in UNFINISHED.items():
             if (self.git_folder / name).exists():
                 return f"{work} is under way in {self.top}. Finish or abort it"
         if not self.branch():
             return f"HEAD is detached in {self.top}. Switch to a branch"
         lock = self.git_folder / "index.lock"
-        give_up = time.monotonic() + patience
+        give_up = time.monotonic() + max_wait
         while lock.exists() and time.monotonic() < give_up:
             time.sleep(0.1)
         try:

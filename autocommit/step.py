@@ -8,18 +8,18 @@ from autocommit.topics import body, plain_subject, topics_of
 from core.errors import Held
 from core.git import GitError
 from core.run import Run
-from core.wording import count
-from review import queue_note
+from core.text.phrases import count
+from review.queue import checklist
 
 # An editor's plug-in holds git's lock for moments; a longer one is left to the next run.
-LOCK_PATIENCE = 3
+LOCK_WAIT = 3
 # Git's time grows with the square of the paths it is given.
 MOST_FILES = 25_000
 
 
 def autocommit(run: Run) -> str:
     # First, so that the queue note with the person's ticks counts as the pipeline's own writing.
-    queue_note.sync(run)
+    checklist.sync(run)
     try:
         repository = find(run.vault.root)
         return _commit_pending(run, repository) if repository else NOT_UNDER_GIT
@@ -40,7 +40,7 @@ def _commit_pending(run: Run, repository: Repository) -> str:
     if not selection.changes:
         return "Nothing to commit" + _left(selection)
     _require_clear(repository, selection)
-    queue = repository.prefix + run.vault.relative(queue_note.path(run.config))
+    queue = repository.prefix + run.vault.relative(checklist.path(run.config))
     topics = topics_of(selection.changes, queue)
     subject = subject_for(run, topics)
 
@@ -60,7 +60,7 @@ def _commit_pending(run: Run, repository: Repository) -> str:
 
 
 def _require_clear(repository: Repository, selection: Selection) -> None:
-    if obstacle := repository.obstacle(LOCK_PATIENCE):
+    if obstacle := repository.obstacle(LOCK_WAIT):
         raise Held(f"The commit of {count(len(selection.changes), 'file')} waits: {obstacle}")
 
 

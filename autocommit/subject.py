@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from autocommit.topics import WIDTH, Topic, plain_subject
 from core.models.types import ModelError, Prompt
 from core.run import Run, log
-from core.secrets import mask
-from core.wording import one_line, shorten
+from core.text.phrases import one_line, shorten
+from core.text.secrets import mask
 
 SECONDS = 30
 TITLES_SHOWN = 4

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from autocommit.changes import Action, Change
-from core.wording import count, one_line, shorten
+from core.text.phrases import count, one_line, shorten
 
 WIDTH = 72
 _DATE_AND_NUMBER = re.compile(r"^[\d -]+| \d+$")

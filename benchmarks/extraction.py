@@ -12,7 +12,7 @@ from benchmarks.meter import metered
 from benchmarks.settings import Broken, Row, Settings
 from benchmarks.tables import grouped, table
 from benchmarks.tasks import home_with, read_and_review
-from core.wording import count
+from core.text.phrases import count
 
 DEFAULT_CHUNK = 1000
 # Without a limit a model may repeat itself until the context is full. One prompt has a whole list to write.

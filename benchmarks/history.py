@@ -8,15 +8,17 @@ import time_machine
 
 from benchmarks.home import Home
 from benchmarks.inputs import SPEAKERS, sentence
-from core import clock, steps
+from core import clock
 from core.config.load import load
+from core.execute import execute
 from core.report import Evidence, Finding, Report, ReportSource
 from core.run import Run
+from core.schedule import steps
 from core.state import transaction
-from core.wrapper import execute
-from review import queue_note, store
-from review.admission import admit
-from review.views import publish
+from review.queue import checklist
+from review.queue.admission import admit
+from review.reports import store
+from review.reports.publish import publish
 
 FINDINGS, FIRM, CALLS = 10, 3, 50
 # Of every ten queue items, so many are ticked off; the rest pile up.
@@ -34,7 +36,7 @@ def live_through(home: Home, nights: int) -> None:
 
 
 def _sync(run: Run) -> str:
-    queue_note.sync(run)
+    checklist.sync(run)
     return "Done"
 
 

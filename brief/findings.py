@@ -10,9 +10,10 @@ from core import clock
 from core.config import Config
 from core.fact import Fact
 from core.report import Evidence, Finding, Report
-from core.wording import count, shorten
-from review import describe, queue, store
-from review.admission import is_history
+from core.text.phrases import count, shorten
+from review import queue
+from review.queue.admission import is_history
+from review.reports import describe, store
 
 DUE_WITHIN = dt.timedelta(days=2)
 

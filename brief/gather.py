@@ -19,7 +19,7 @@ from core.errors import Failed
 from core.fact import Fact
 from core.run import Outcome, Run, log
 from facts.probes import run_probes
-from review import queue_note
+from review.queue import checklist
 
 Result = TypeVar("Result")
 
@@ -28,13 +28,13 @@ VAULT_SECONDS = 4
 STATE_SECONDS = 5
 
 
-def apart(run: Run, work: Callable[[Run], Result], seconds: float) -> Result:
+def with_timeout(run: Run, work: Callable[[Run], Result], seconds: float) -> Result:
     """Do work that may hang, on a database connection of its own. Raises TimeoutError."""
 
     def with_own_run() -> Result:
         file = ":memory:" if run.state_error else run.config.state / state.DATABASE
         own = replace(
-            run, db=state.connect(file, patience=2), outcome=Outcome(run.step.name), facts=[], troubles=[]
+            run, db=state.connect(file, max_wait=2), outcome=Outcome(run.step.name), facts=[], troubles=[]
         )
         with closing(own):
             return work(own)
@@ -68,7 +68,7 @@ def gather(run: Run, history: History, config_error: str) -> Brief:
         if not vault and not config_error:
             # The queue as the last step left it will do, if the person's ticks cannot be read now.
             with suppress(Exception):
-                apart(run, queue_note.sync, VAULT_SECONDS)
+                with_timeout(run, checklist.sync, VAULT_SECONDS)
         blind += _read_state(run, brief, previous)
         if not vault:
             _link_sources(brief.findings, run.config.vault)
@@ -93,7 +93,7 @@ def gather(run: Run, history: History, config_error: str) -> Brief:
 
 def _check_vault(run: Run) -> list[Fact]:
     try:
-        apart(run, lambda own: own.vault, VAULT_SECONDS)
+        with_timeout(run, lambda own: own.vault, VAULT_SECONDS)
     except TimeoutError:
         return [Fact("Vault", "FAIL", f"The vault {run.config.vault} does not answer. Is it mounted?")]
     except Failed as error:
@@ -116,21 +116,21 @@ def _read_state(run: Run, brief: Brief, previous: Brief) -> list[Fact]:
     """Add what the database holds to the brief. Return a fact about what could not be read."""
     unread: dict[str, Exception] = {}
     try:
-        watched = apart(run, lambda own: watch(own.db, own.config, previous.told_until), STATE_SECONDS)
+        watched = with_timeout(run, lambda own: watch(own.db, own.config, previous.told_until), STATE_SECONDS)
         brief.facts += lines("pipeline", *watched.night) + lines("step", *watched.steps)
         brief.facts += lines("note", *watched.notes) + lines("delivery", *watched.briefs)
         brief.told_until = watched.until
     except Exception as error:
         unread["the runs"] = error
     try:
-        brief.findings, facts = apart(
+        brief.findings, facts = with_timeout(
             run, lambda own: read_findings(own.db, own.config, previous), STATE_SECONDS
         )
         brief.facts += lines("finding", *facts)
     except Exception as error:
         unread["the findings"] = error
     try:
-        brief.cost = apart(run, lambda own: cost_card(own.db, own.config.brief), STATE_SECONDS)
+        brief.cost = with_timeout(run, lambda own: cost_card(own.db, own.config.brief), STATE_SECONDS)
     except Exception as error:
         unread["the cost"] = error
     if not unread:

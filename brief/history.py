@@ -6,7 +6,7 @@ They are read from the outbox and not from the database, so that a damaged one d
 import datetime as dt
 from pathlib import Path
 
-from brief.outbox import Outbox
+from brief.delivery.outbox import Outbox
 from brief.sheet import Brief, Line, Status
 
 TREND_NIGHTS = 14

@@ -12,10 +12,10 @@ import jinja2
 
 from brief.sheet import Brief, Entry, Line, Status
 from brief.watch import day_name
-from core import markdown
 from core.config import Config
-from core.wording import count, shorten
-from review import queue_note
+from core.text import markdown
+from core.text.phrases import count, shorten
+from review.queue import checklist
 
 # Gmail clips a message's HTML near 102 kB, counted after encoding.
 MAX_HTML_BYTES = 80_000
@@ -82,7 +82,7 @@ def _render(name: str, brief: Brief, config: Config, **values: Any) -> str:
         reviews=list(dict.fromkeys(report.review for report in found.reports if report.review)),
         trend=trend,
         nights=_nights(trend),
-        queue=queue_note.path(config),
+        queue=checklist.path(config),
         age=lambda line: _age(line, brief.date),
         about=lambda entry: _about(entry, brief.date),
         url=lambda path: _url(config.vault, Path(path)),

@@ -8,8 +8,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, computed_field
 
 from core.fact import Fact, Level
 from core.files import sha256
-from core.secrets import mask
-from core.wording import shorten
+from core.text.phrases import shorten
+from core.text.secrets import mask
 
 Status = Literal["ALL_CLEAR", "ATTENTION"]
 # Where a fact is from. At one level, causes come before their effects.

@@ -3,18 +3,19 @@
 import time
 from pathlib import Path
 
-from brief import mail, render
-from brief.gather import VAULT_SECONDS, apart, explain, gather
+from brief import render
+from brief.delivery import mail
+from brief.delivery.notes import write_notes
+from brief.delivery.outbox import Outbox
+from brief.gather import VAULT_SECONDS, explain, gather, with_timeout
 from brief.history import History
-from brief.narration import narrate
-from brief.notes import write_notes
-from brief.outbox import Outbox
+from brief.narration.opening import narrate
 from brief.sheet import Brief, lines
 from core import clock
 from core.fact import Fact
-from core.prune import prune
 from core.run import Run, log
-from core.wording import count
+from core.state.prune import prune
+from core.text.phrases import count
 
 MAIL_SECONDS = 12
 PRUNE_SECONDS = 2
@@ -34,7 +35,7 @@ def brief(run: Run, config_error: str = "") -> str:
     posted = edition.post()
     edition.report()
     try:
-        apart(run, lambda own: prune(own.db, own.config.state), PRUNE_SECONDS)
+        with_timeout(run, lambda own: prune(own.db, own.config.state), PRUNE_SECONDS)
     except Exception as error:
         log.warning("the state was not pruned: %r", error)
     status = f"Attention: {count(len(sheet.issues), 'issue')}" if sheet.issues else "All clear"
@@ -106,7 +107,7 @@ class Edition:
             return
         sheet = self._sheet.model_copy(deep=True)
         try:
-            self._note = apart(self._run, lambda own: write_notes(own, sheet), VAULT_SECONDS)
+            self._note = with_timeout(self._run, lambda own: write_notes(own, sheet), VAULT_SECONDS)
         except Exception as error:
             self._note = None
             self._add(Fact("Vault", "FAIL", f"The brief's note could not be written: {explain(error)}."))

@@ -5,11 +5,13 @@ import sqlite3
 import time
 from dataclasses import dataclass
 
-from core import clock, due, traces
+from core import clock
 from core.config import Config
 from core.fact import Fact, Level
-from core.steps import Step, night
-from core.wording import count
+from core.schedule import due
+from core.schedule.steps import Step, night
+from core.state import markers
+from core.text.phrases import count
 
 DAY = 86400
 # For a job whose interval is neither stated nor learnt. Longer than a weekly job's.
@@ -54,7 +56,7 @@ def watch(db: sqlite3.Connection, config: Config, since: float = 0, *, with_brie
     return Watched(_silence(db, since) + _clock_change(), steps, notes, briefs, until)
 
 
-def _standing(standing: due.Standing) -> Fact:
+def _standing(standing: due.StepStatus) -> Fact:
     name, last = standing.name, standing.last
     is_job = name.startswith("job ")
     if standing.missed and standing.due and not (last and last.status == "running"):
@@ -80,9 +82,9 @@ def _standing(standing: due.Standing) -> Fact:
     )
 
 
-def _unrecorded(config: Config, step: Step, standing: due.Standing) -> Fact | None:
+def _unrecorded(config: Config, step: Step, standing: due.StepStatus) -> Fact | None:
     """By the records alone, a run on a full disk was killed or never started."""
-    moment = traces.left_at(config, step, "unrecorded")
+    moment = markers.left_at(config, step, "unrecorded")
     if moment <= max(standing.due or 0, standing.last.started if standing.last else 0):
         return None
     text = f"Could not write to the database {_day(moment)}. Check free space and permissions."
@@ -91,14 +93,14 @@ def _unrecorded(config: Config, step: Step, standing: due.Standing) -> Fact | No
 
 def _traced(config: Config, step: Step, since: float) -> list[Fact]:
     """Tell of the night's runs that left no record, where another run stands for them."""
-    told: dict[traces.Trace, str] = {
+    told: dict[markers.Trace, str] = {
         "gave-way": "A second run was started {}, while one was going, and gave way.",
         "unrecorded": "A run {} could not write to the database. Check free space and permissions.",
     }
     return [
         Fact(f"{step.name}, another run", "INFO", text.format(_moment(moment)))
         for trace, text in told.items()
-        if (moment := traces.left_at(config, step, trace)) >= max(since, time.time() - DAY)
+        if (moment := markers.left_at(config, step, trace)) >= max(since, time.time() - DAY)
     ]
 
 

@@ -7,10 +7,10 @@ from pathlib import Path
 from core.config import Config
 from core.config.load import MAX_BYTES, config_path, load, parse
 from core.errors import UsageError
+from core.execute import execute
 from core.run import Outcome
-from core.steps import named_step
-from core.text import decode
-from core.wrapper import execute
+from core.schedule.steps import named_step
+from core.text.decoding import decode
 
 # A top-level key with all that is indented, listed or commented under it.
 SECTION = re.compile(r"^(\w+)[ \t]*:.*(?:\n(?!\w).*)*", re.MULTILINE)

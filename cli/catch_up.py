@@ -10,17 +10,18 @@ from filelock import Timeout
 
 from cli.brief import brief, sound_sections
 from cli.night import STATE_ERRORS, only_night, opened, run_step
-from core import due, state, steps
+from core import state
 from core.config import Config
 from core.config.load import config_path, load
 from core.errors import Held, UsageError
+from core.execute import is_running
 from core.run import Outcome
-from core.steps import MINUTE, Step
-from core.wrapper import is_running
+from core.schedule import due, steps
+from core.schedule.steps import MINUTE, Step
 
 # Shared among the steps, because by day the person wants the machine.
 BUDGET = 60 * MINUTE
-PATIENCE = 5 * MINUTE
+MAX_WAIT = 5 * MINUTE
 # In a day. More, with a wrong password, could get the account locked.
 MAIL_TRIES = 4
 # The later steps that take up a step's work. A lane's are under "lane".
@@ -65,7 +66,7 @@ def _run_missed(config: Config) -> list[Outcome]:
         if fed or step.name in _missed(config):
             _wait_for(config, step)
             budget = max(step.budget * share, min(step.budget, 2 * MINUTE))
-            hurried = replace(step, budget=budget, patience=min(step.patience, PATIENCE))
+            hurried = replace(step, budget=budget, max_wait=min(step.max_wait, MAX_WAIT))
             outcomes.append(run_step(config, hurried))
             late[step.name] = max(turn, missed.get(step.name, 0))
     return outcomes
@@ -89,7 +90,7 @@ def _missed(config: Config) -> dict[str, float]:
         return {"brief": turn} if log.exists() and log.stat().st_mtime < turn else {}
 
 
-def _retries(config: Config, standings: list[due.Standing]) -> dict[str, float]:
+def _retries(config: Config, standings: list[due.StepStatus]) -> dict[str, float]:
     """A weekly step that ended badly is due again each night, at its usual hour."""
     retries = {}
     for step, standing in zip(steps.night(config), standings, strict=True):
@@ -100,7 +101,7 @@ def _retries(config: Config, standings: list[due.Standing]) -> dict[str, float]:
     return retries
 
 
-def _is_unmailed(db: sqlite3.Connection, standing: due.Standing) -> bool:
+def _is_unmailed(db: sqlite3.Connection, standing: due.StepStatus) -> bool:
     """A machine that has just woken often has no network yet, and one that restarts kills what runs."""
     last = standing.last
     if standing.name != "brief" or not (standing.due and last and last.status in ("held", "killed")):

@@ -10,14 +10,14 @@ from cli.init.dialogue import Dialogue
 from cli.init.download import download_builtins
 from cli.init.models import is_called, preference
 from cli.night import only_night, opened, run_step, summed_up
-from core import due, steps
 from core.config import Config
 from core.config.load import load
 from core.config.models import BUILTIN_JUDGE
 from core.errors import UsageError
 from core.loopback import require_loopback
 from core.run import Outcome
-from core.wording import one_line
+from core.schedule import due, steps
+from core.text.phrases import one_line
 from review import queue
 
 # These come first, so that tasks are on the screen before the rest of the night begins.

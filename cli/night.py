@@ -9,15 +9,16 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from core import due, state, steps
+from core import state
 from core.config import Config
 from core.config.load import load
 from core.errors import Failed, Held, UsageError
+from core.execute import execute
 from core.run import Outcome, Status
-from core.steps import Step
+from core.schedule import due, steps
+from core.schedule.steps import Step
 from core.terminal import WIDEST_NAME, table
-from core.wording import count, one_line
-from core.wrapper import execute
+from core.text.phrases import count, one_line
 
 # The steps say so themselves when the state is broken, and the brief must still go out.
 STATE_ERRORS = (OSError, sqlite3.Error, Failed)
@@ -83,7 +84,7 @@ def only_night(config: Config) -> Iterator[None]:
 
 
 def opened(config: Config) -> contextlib.closing[sqlite3.Connection]:
-    return contextlib.closing(state.open_state(config.state, patience=5))
+    return contextlib.closing(state.open_state(config.state, max_wait=5))
 
 
 def _resting(config: Config) -> list[str]:

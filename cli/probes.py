@@ -9,7 +9,7 @@ from core.config.load import load
 from core.errors import UsageError
 from core.run import Outcome
 from core.terminal import table
-from core.wording import count
+from core.text.phrases import count
 from facts.probes import run_probes
 
 

@@ -5,12 +5,13 @@ from pathlib import Path
 
 from core.config.load import load
 from core.errors import UsageError
+from core.execute import execute
 from core.run import Outcome, Run
+from core.schedule.steps import Step
 from core.state import transaction
-from core.steps import Step
-from core.wording import count, one_line
-from core.wrapper import execute
-from review import queue, queue_note
+from core.text.phrases import count, one_line
+from review import queue
+from review.queue import checklist
 
 
 def show(name: str, config_file: Path | None) -> Outcome:
@@ -28,7 +29,7 @@ def change(name: str, config_file: Path | None, ids: list[str], before: str | No
 
 
 def list_items(run: Run) -> str:
-    queue_note.sync(run)
+    checklist.sync(run)
     items = queue.items(run.db, run.config, "open", "waiting")
     fields = ("id", "claim", "detail", "state", "owner", "due", "flag", "lane", "quote", "path", "lines")
     run.outcome.extra["items"] = [{field: getattr(item, field) for field in fields} for item in items]
@@ -46,7 +47,7 @@ def _row(item: queue.Item) -> str:
 
 
 def change_items(run: Run, ids: list[str], before: dt.date | None) -> str:
-    queue_note.sync(run)
+    checklist.sync(run)
     items = [queue.find(run.db, item_id) for item_id in ids]
     if before:
         items += [
@@ -58,6 +59,6 @@ def change_items(run: Run, ids: list[str], before: dt.date | None) -> str:
                 queue.approve(run.db, item)
             else:
                 queue.set_state(run.db, item, "done" if run.step.name == "done" else "dismissed")
-    queue_note.sync(run)
+    checklist.sync(run)
     verb = {"approve": "approved", "done": "ticked off", "dismiss": "dismissed"}[run.step.name]
     return f"{count(len(items), 'item')} {verb}"

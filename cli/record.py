@@ -9,12 +9,13 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from cli.night import STATE_ERRORS, opened
-from core import jobs, process, state
+from core import process, state
 from core.config.fields import Seconds
 from core.config.load import load
 from core.errors import UsageError
 from core.run import Outcome
-from core.wording import one_line
+from core.schedule import recorded_jobs
+from core.text.phrases import one_line
 
 # As the shell reports them.
 NOT_STARTED = 127
@@ -37,8 +38,8 @@ def record(
         try:
             config = load(config_file)
             db = stack.enter_context(opened(config))
-            alone = not jobs.is_running(config.state, step)
-            stack.enter_context(jobs.running(config.state, step))
+            alone = not recorded_jobs.is_running(config.state, step)
+            stack.enter_context(recorded_jobs.running(config.state, step))
             run_id = _begin(db, step, _interval(every), alone)
         except (UsageError, *STATE_ERRORS) as error:
             # A backup matters more than its record.

@@ -5,12 +5,12 @@ import sys
 from pathlib import Path
 
 from cli.night import opened
-from core import crontab, due, steps
 from core.config import Config
 from core.config.lanes import BUILTIN_LANES
 from core.config.load import load
 from core.run import Outcome
-from core.wording import count
+from core.schedule import crontab, due, steps
+from core.text.phrases import count
 
 EXAMPLE_HEADING = [
     "# Every step of a night, with made-up paths. Made by `nightlanes schedule --example`.",

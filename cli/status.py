@@ -8,15 +8,16 @@ from pathlib import Path
 
 from brief.watch import DAY, watch
 from cli.night import STATE_ERRORS, opened
-from core import clock, due, steps
+from core import clock
 from core.config import Config
 from core.config.load import load
 from core.errors import Failed
+from core.execute import state_trouble
 from core.fact import Fact
 from core.run import Outcome
+from core.schedule import due, steps
 from core.terminal import table
-from core.wording import count
-from core.wrapper import state_trouble
+from core.text.phrases import count
 from review import queue
 
 

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from core.config.load import load
+from core.execute import execute
 from core.run import Outcome
-from core.steps import Step, named_step
-from core.wrapper import execute
+from core.schedule.steps import Step, named_step
 
 # Someone is waiting at a terminal, so these neither run long nor queue long behind the night.
-ASK = Step("ask", "assistant.ask:ask", budget=180, patience=5, one_off=True)
-DRAFT = Step("draft", "assistant.draft:draft", budget=90, patience=5, one_off=True)
+ASK = Step("ask", "assistant.ask:ask", budget=180, max_wait=5, one_off=True)
+DRAFT = Step("draft", "assistant.draft:draft", budget=90, max_wait=5, one_off=True)
 
 
 def step(name: str, config_file: Path | None, **options: Any) -> Outcome:
@@ -26,7 +26,7 @@ def gate(name: str, config_file: Path | None, report: Path | None) -> Outcome:
 
 
 def lane(_: str, config_file: Path | None, lane: str, paths: list[Path]) -> Outcome:
-    from lanes.step import run_lane
+    from lanes.runner.step import run_lane
 
     return run_lane(config_file, lane, paths)
 

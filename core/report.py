@@ -120,7 +120,7 @@ class Report(Record):
     # How the reviewer did on the planted findings.
     canaries: str | None = None
     question: str = DEFAULT_QUESTION
-    # Which set of planted findings suits this lane's claims; see review/reserve/.
+    # Which set of planted findings suits this lane's claims; see review/canary_sets/.
     canary_set: str = "claims"
     # Whether kept findings are things to do, and so join the queue.
     queued: bool = True

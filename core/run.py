@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from core.config import Config
 from core.fact import Fact, Level
-from core.secrets import mask
-from core.steps import Step
+from core.schedule.steps import Step
+from core.text.secrets import mask
 from core.vault import Vault
 
 if TYPE_CHECKING:

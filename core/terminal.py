@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import TextIO
 
-from core.wording import one_line
+from core.text.phrases import one_line
 
 GREEN, YELLOW, RED = 32, 33, 31
 COLOURS = {

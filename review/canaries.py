@@ -1,6 +1,6 @@
 """Canaries: planted findings whose truth code knows.
 
-Some false ones put a claim beside the night's own evidence for another. The rest are in review/reserve/.
+Some false ones put a claim beside the night's own evidence for another. The rest are in review/canary_sets/.
 Most false ones share their words with the evidence and many true ones do not, so matching words cannot pass.
 """
 
@@ -19,7 +19,7 @@ from core.report import DEFAULT_QUESTION, TASKS, Report
 from facts.words import overlap
 from review.filter import Passed
 
-RESERVE = Path(__file__).with_name("reserve")
+CANARY_SETS = Path(__file__).with_name("canary_sets")
 # A coin gets 15 of 20 on 2% of runs; a reviewer that is right nine times in ten misses it on 1%.
 PLANTED, PASS_MARK = 20, 15
 # The reserve has the paraphrases and the near misses that code cannot build.
@@ -71,7 +71,7 @@ def decoy(case: Case) -> Case | None:
 
 @cache
 def reserve(name: str, question: str) -> list[Canary]:
-    entries = yaml.safe_load((RESERVE / f"{name}.yaml").read_bytes())
+    entries = yaml.safe_load((CANARY_SETS / f"{name}.yaml").read_bytes())
     return [
         Canary(Case(entry["evidence"].strip(), entry[key], question, is_task=name == TASKS), true)
         for entry in entries

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.report import Finding
-from core.secrets import mask
+from core.text.secrets import mask
 from facts.dates import find_dates
 from facts.language import language_of
 from facts.repository.hazards import TERMS
 from facts.source import Source
 from facts.words import words
-from review.backing import Missing, missing, pattern_for
+from review.claim_details import Missing, missing, pattern_for
 from review.context import Citation, context
 
 # An owner may be these without the source using the word.

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.report import DropCause, Evidence, Finding, Report
-from core.secrets import mask
-from core.wording import shorten
+from core.text.phrases import shorten
+from core.text.secrets import mask
 from facts.source import Line, UnreadableSource
 from facts.words import content_words, overlap, words
 from review.context import Citation
 from review.fact_check import Shown, Unbacked, check_facts
-from review.pack import Pack, SourceAway
 from review.quotes import Quotable, fold, spoken_by
+from review.sources import CitedSources, SourceAway
 
 MIN_QUOTE_WORDS = 3
 MAX_QUOTE_CHARACTERS = 10_000
@@ -42,11 +42,11 @@ def filter_report(report: Report, folder: Path | None = None, *, titled: bool = 
 
     With `titled`, a note's title and properties are evidence too, as its lines seldom repeat them.
     """
-    pack = Pack(folder or Path("/"), with_properties=titled)
+    cited_sources = CitedSources(folder or Path("/"), with_properties=titled)
     passed = []
     for finding in report.with_verdict("PENDING", "HELD"):
         try:
-            passed.append(_check(report, finding, pack, titled))
+            passed.append(_check(report, finding, cited_sources, titled))
         except Dropped as why:
             finding.verdict, finding.reason = "DROP", mask(str(why))
             finding.drop_cause = why.cause
@@ -58,14 +58,14 @@ def filter_report(report: Report, folder: Path | None = None, *, titled: bool = 
     return passed
 
 
-def _check(report: Report, finding: Finding, pack: Pack, titled: bool) -> Passed:
+def _check(report: Report, finding: Finding, cited_sources: CitedSources, titled: bool) -> Passed:
     if not finding.evidence:
         raise Dropped("It cites no evidence.")
     if not content_words(finding.claim[:MAX_CLAIM_CHARACTERS]):
         raise Dropped("The claim says nothing.")
     if len(finding.claim) > MAX_CLAIM_CHARACTERS or len(finding.evidence) > MAX_QUOTES:
         raise Dropped(f"It is over the limit of {MAX_CLAIM_CHARACTERS} characters or {MAX_QUOTES} quotes.")
-    citations = [_cite(report, evidence, pack) for evidence in finding.evidence]
+    citations = [_cite(report, evidence, cited_sources) for evidence in finding.evidence]
     cited = "\n".join(spoken_by(line) for citation in citations for line in citation.lines)
     # "Sure." may stand beside the request that it answers, but not alone.
     quoted = " ".join(citation.quote for citation in citations)
@@ -87,12 +87,12 @@ def _copies_an_example(report: Report, finding: Finding, evidence: str) -> bool:
     )
 
 
-def _cite(report: Report, evidence: Evidence, pack: Pack) -> Citation:
+def _cite(report: Report, evidence: Evidence, cited_sources: CitedSources) -> Citation:
     cited = report.source(evidence)
     if cited is None:
         raise Dropped(f"It cites source {evidence.source}, which the report does not list.")
     try:
-        source, quotable = pack.open(cited)
+        source, quotable = cited_sources.open(cited)
     except UnreadableSource as error:
         raise Dropped(f"The source cannot be read: {cited.path} {error}", "source_gone") from None
     if len(evidence.quote) > MAX_QUOTE_CHARACTERS:

@@ -5,25 +5,26 @@ from contextlib import suppress
 from pathlib import Path
 
 from core import state
+from core.execute import is_running
 from core.models.types import ModelUnavailable, name_mark
 from core.report import Report
 from core.run import Run
-from core.steps import lane_step
-from core.wording import count
-from core.wrapper import is_running
+from core.schedule.steps import lane_step
+from core.text.phrases import count
 from facts.ledger import Ledger
-from review import queue_note, store
-from review.admission import admit
-from review.describe import tally
+from review.external import read_external, write_external
 from review.filter import Passed, filter_report
-from review.foreign import read_foreign, write_foreign
-from review.store import Stored
-from review.views import publish
+from review.queue import checklist
+from review.queue.admission import admit
+from review.reports import store
+from review.reports.describe import tally
+from review.reports.publish import publish
+from review.reports.store import Stored
 
 
 def filter_step(run: Run, report: Path | None = None) -> str:
     if report and not _is_ours(run, report):
-        return _check_foreign(run, report.absolute(), reviewed=False)
+        return _check_external(run, report.absolute(), reviewed=False)
     with state.lock(run.config.state, "gate"):
         reports = _owed(run)
         findings = [finding for each in reports for finding in each.report.with_verdict("PENDING", "HELD")]
@@ -35,7 +36,7 @@ def filter_step(run: Run, report: Path | None = None) -> str:
 
 def review_step(run: Run, report: Path | None = None) -> str:
     if report and not _is_ours(run, report):
-        return _check_foreign(run, report.absolute(), reviewed=True)
+        return _check_external(run, report.absolute(), reviewed=True)
     if run.db.execute("SELECT 1 FROM reports WHERE owed").fetchone():
         # A lane that is still reading holds the models, and its report is due here when it lets go.
         _wait_for_models(run)
@@ -49,7 +50,7 @@ def review_step(run: Run, report: Path | None = None) -> str:
             Review(run, passed, lambda report, judged: _save(run, by_report[id(report)], judged)).judge_all()
         _say_what_is_held(run, [stored.report for stored in reports])
         _publish(run, reports)
-    queue_note.sync(run)
+    checklist.sync(run)
     return tally(findings).capitalize() if findings else "Nothing to review"
 
 
@@ -110,8 +111,8 @@ def _say_what_is_held(run: Run, reports: list[Report]) -> None:
         run.hold(f"{count(len(held), 'finding')} held. {held[0].reason}")
 
 
-def _check_foreign(run: Run, path: Path, *, reviewed: bool) -> str:
-    report = read_foreign(path)
+def _check_external(run: Run, path: Path, *, reviewed: bool) -> str:
+    report = read_external(path)
     if reviewed:
         from review.gate import judge_report
 
@@ -120,7 +121,7 @@ def _check_foreign(run: Run, path: Path, *, reviewed: bool) -> str:
         _say_what_is_held(run, [report])
     else:
         filter_report(report, path.parent)
-    write_foreign(run, path, report)
+    write_external(run, path, report)
     return tally(report.findings).capitalize()
 
 

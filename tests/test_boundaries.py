@@ -14,7 +14,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from core.wrapper import LOG_BYTES
+from core.execute import LOG_BYTES
 from tests.nights import promises
 from tests.nights.household import household
 from tests.support.home import PACKAGES, PROJECT
@@ -27,7 +27,7 @@ DOORS = {
         "core/models/*",
     ),
     "reaches the model hub": ("huggingface_hub", "core/models/builtin.py core/models/download.py"),
-    "sends mail": ("smtplib aiosmtplib", "brief/mail.py"),
+    "sends mail": ("smtplib aiosmtplib", "brief/delivery/mail.py"),
     "opens a connection": (
         "httpx httpcore requests urllib3 aiohttp urllib.request http.client ftplib xmlrpc socket.socket "
         "socket.create_connection asyncio.open_connection trafilatura.fetch_* trafilatura.downloads",
@@ -48,13 +48,14 @@ DOORS = {
         # The vault's door, and what it stands on.
         "core/vault.py core/files.py "
         # In the state.
-        "core/state.py core/jobs.py core/prune.py core/traces.py brief/outbox.py "
+        "core/state/__init__.py core/schedule/recorded_jobs.py core/state/prune.py "
+        "core/state/markers.py brief/delivery/outbox.py "
         # In the model cache.
         "core/models/download.py "
         # In a temporary folder.
         "cli/init/trial.py vault_ingest/bookmarks/article.py vault_ingest/bookmarks/firefox.py "
         # What the person named: a config, the demo's folder, their own report, an inbox outside the vault.
-        "cli/init/__init__.py cli/sample_home.py review/foreign.py vault_ingest/bookmarks/notes.py "
+        "cli/init/__init__.py cli/sample_home.py review/external.py vault_ingest/bookmarks/notes.py "
         # In the drafts folder.
         "assistant/draft.py",
     ),

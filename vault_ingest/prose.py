@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from core.secrets import mask
-from core.wording import one_line
+from core.text.phrases import one_line
+from core.text.secrets import mask
 from facts.readers.document import unwrap
 from facts.source import Line, Source
 

@@ -2,9 +2,9 @@
 
 import re
 
-from core.markdown import inline
-from core.secrets import MASK
-from core.wording import shorten
+from core.text.markdown import inline
+from core.text.phrases import shorten
+from core.text.secrets import MASK
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s<>\"`\\]+")
 _BRACKETS = str.maketrans({"(": "%28", ")": "%29", "[": "%5B", "]": "%5D"})

@@ -9,8 +9,8 @@ from core.models.model import Model
 from core.models.types import ModelError, ModelUnavailable, Prompt
 from core.report import Finding, Report, ReportSource
 from core.run import Run, log
-from core.secrets import mask
-from core.wording import one_line
+from core.text.phrases import one_line
+from core.text.secrets import mask
 from review.gate import judge_report
 
 # Of the time that is left. The rest is the reviewer's.

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from assistant.ask.result import Quote, quote_of
-from core.wording import one_line
+from core.text.phrases import one_line
 from facts.passages import Passage
-from facts.retrieval import Hit
+from facts.search.retrieval import Hit
 from review.queue import Item
 from review.quotes import spoken_by
 

@@ -5,10 +5,10 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from core.report import Evidence, Verdict
-from core.wording import count, one_line, shorten
+from core.text.phrases import count, one_line, shorten
 from facts.passages import Passage
-from review import describe
 from review.quotes import cut
+from review.reports import describe
 
 QUOTE_WIDTH = 600
 

@@ -10,8 +10,8 @@ from assistant.ask.result import Quote
 from core import clock
 from core.fact import Fact
 from core.run import Run
-from core.wording import one_line, shorten
-from facts.probes.reading import span
+from core.text.phrases import one_line, shorten
+from facts.probes.shared import span
 from facts.words import overlap
 
 MOST_FACTS = 3

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from core.config import Config
 from core.run import Run
-from core.wording import count
+from core.text.phrases import count
 from facts.folders import Listing, list_files
 from facts.formats import READERS
-from facts.index import Index
+from facts.search.index import Index
 from facts.words import content_words
 
 PROBLEMS_SHOWN = 3

@@ -7,9 +7,9 @@ from assistant.ask.sources import refreshed_index
 from assistant.ask.tasks import current_items, from_the_queue
 from core.errors import UsageError
 from core.run import Run
-from core.secrets import mask
-from core.wording import count, one_line
-from facts.retrieval import Search
+from core.text.phrases import count, one_line
+from core.text.secrets import mask
+from facts.search.retrieval import Search
 from facts.words import content_words
 
 PASSAGES = 5

@@ -6,7 +6,7 @@ from assistant.ask.offer import Offer
 from assistant.ask.result import Quote
 from core import clock
 from core.run import Run
-from core.wording import count, one_line
+from core.text.phrases import count, one_line
 from facts.words import overlap
 from review import queue
 from review.queue import Item
@@ -19,11 +19,11 @@ FEWEST_ITEMS = 3
 def current_items(run: Run) -> list[Item]:
     if not run.db.execute("SELECT 1 FROM queue").fetchone():
         return []
-    from review import queue_note
+    from review.queue import checklist
 
     # What was ticked off in the note is no longer owed.
     if run.config.vault.is_dir():
-        queue_note.sync(run)
+        checklist.sync(run)
     return queue.items(run.db, run.config)
 
 

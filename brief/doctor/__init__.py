@@ -8,16 +8,16 @@ from dataclasses import asdict, replace
 from functools import partial
 
 from autocommit.repository import git_facts
-from brief import mail
+from brief.delivery import mail
 from brief.doctor import folders, models, schedule, state
 from brief.doctor.check import Check
 from core import deadline
 from core.config import Config
 from core.run import Run
-from core.secrets import mask
 from core.terminal import table
-from core.wording import count
-from facts.probes.reading import explain
+from core.text.phrases import count
+from core.text.secrets import mask
+from facts.probes.shared import explain
 
 # Together, since a dead mount or a silent server must not hide the other checks.
 SECONDS = 25

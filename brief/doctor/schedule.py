@@ -8,10 +8,10 @@ from pathlib import Path
 import psutil
 
 from brief.doctor.check import Check
-from core import crontab, steps
 from core.config import Config
 from core.errors import Failed, UsageError
 from core.fact import Level
+from core.schedule import crontab, steps
 
 INSTALL = "Run `nightlanes schedule --install`."
 

@@ -6,7 +6,7 @@ import sqlite3
 from brief.doctor.check import Check
 from core.run import Run
 from core.state import DATABASE
-from facts.probes.reading import size
+from facts.probes.shared import size
 
 LEAST_FREE = 200e6
 

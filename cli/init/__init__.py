@@ -5,7 +5,7 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from brief import mail
+from brief.delivery import mail
 from cli.init import config_text, models, places, trial
 from cli.init.dialogue import Dialogue
 from cli.init.download import download_builtins
@@ -15,7 +15,7 @@ from core.config.load import config_path, load, parse
 from core.errors import Failed, UsageError
 from core.files import staged
 from core.run import Outcome
-from core.wording import count
+from core.text.phrases import count
 
 
 def init(

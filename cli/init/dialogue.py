@@ -2,7 +2,7 @@
 
 import sys
 
-from core.wording import one_line
+from core.text.phrases import one_line
 
 
 class Dialogue:

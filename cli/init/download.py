@@ -6,7 +6,7 @@ from core.config.models import BUILTIN_JUDGE
 from core.errors import Failed
 from core.models import builtin
 from core.models.download import bytes_to_fetch, download
-from facts.probes.reading import size
+from facts.probes.shared import size
 
 
 def download_builtins(config: Config, talk: Dialogue, *, ask: bool = False) -> list[str]:

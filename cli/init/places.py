@@ -9,7 +9,7 @@ from typing import Any
 
 from cli.init.dialogue import Dialogue
 from core.errors import UsageError
-from core.wording import count
+from core.text.phrases import count
 from vault_ingest.bookmarks.browsers import find_stores
 
 OBSIDIAN_HOMES = [

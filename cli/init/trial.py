@@ -6,13 +6,13 @@ from pathlib import Path
 from cli.init.dialogue import Dialogue
 from core.config import Config
 from core.errors import Failed
+from core.execute import execute
 from core.files import sha256
 from core.report import Evidence, Finding, Report, ReportSource
 from core.run import Run
-from core.steps import MINUTE, Step
-from core.wrapper import execute
+from core.schedule.steps import MINUTE, Step
 
-TRIAL = Step("init", "cli.init.trial:trial", budget=5 * MINUTE, patience=MINUTE, one_off=True)
+TRIAL = Step("init", "cli.init.trial:trial", budget=5 * MINUTE, max_wait=MINUTE, one_off=True)
 QUOTE = "I will send the budget to Omar by Friday."
 MEETING = f"Omar: Where are we with the budget?\nDana: {QUOTE}\nOmar: Good, thanks.\n"
 CLAIM = "Dana will send the budget to Omar by Friday."

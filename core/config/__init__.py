@@ -14,7 +14,7 @@ from core.config.lanes import LaneConfig, lane_problems
 from core.config.models import ModelConfig, ReviewConfig, Role, Roles, builtin_pair
 from core.config.probes import ProbeConfig
 from core.config.queue import QueueConfig
-from core.config.tending import AutocommitConfig, GardenConfig
+from core.config.vault import AutocommitConfig, GardenConfig
 
 TIMED_STEPS = ["bench", "garden", "filter", "review", "bookmarks", "ingest", "doctor", "autocommit", "brief"]
 

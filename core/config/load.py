@@ -10,7 +10,7 @@ from pydantic_core import ErrorDetails
 
 from core.config import Config, default_state
 from core.errors import UsageError
-from core.text import decode
+from core.text.decoding import decode
 
 MAX_BYTES = 256 * 1024
 

@@ -13,7 +13,7 @@ import httpx
 from core.config.models import ModelConfig
 from core.loopback import require_loopback
 from core.models.types import BadReply, ModelError, ModelUnavailable, Reply
-from core.wording import shorten
+from core.text.phrases import shorten
 
 MAX_REPLY_BYTES = 8 * 1024 * 1024
 LOOKUP_SECONDS = 10

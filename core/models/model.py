@@ -21,7 +21,7 @@ from core.models.types import (
     estimate_tokens,
 )
 from core.run import Run
-from core.secrets import mask
+from core.text.secrets import mask
 
 Answer = TypeVar("Answer")
 

@@ -139,7 +139,7 @@ class Router:
             return
         start = time.monotonic()
         try:
-            self._turn.acquire(timeout=0 if self._known else self._run.step.patience, poll_interval=0.5)
+            self._turn.acquire(timeout=0 if self._known else self._run.step.max_wait, poll_interval=0.5)
         except Timeout:
             raise ModelUnavailable("another step is using the models") from None
         # The budget is for working, so that a step behind a slow one does not starve.

@@ -11,9 +11,9 @@ from core import deadline
 from core.config import Config
 from core.config.probes import ProbeConfig
 from core.fact import Fact
-from core.secrets import mask
-from core.wording import one_line, shorten
-from facts.probes.reading import Unknown, explain
+from core.text.phrases import one_line, shorten
+from core.text.secrets import mask
+from facts.probes.shared import Unknown, explain
 
 # Each takes its own settings and the config, and returns facts. Imported only when used.
 PROBES = {

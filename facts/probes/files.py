@@ -7,9 +7,9 @@ from pathlib import Path
 from core.config import Config
 from core.config.probes import FreshnessProbe, StatusProbe
 from core.fact import Fact, Level
-from core.text import decode
-from core.wording import shorten
-from facts.probes.reading import BEST_FIRST, Unknown, explain, matching, size, span
+from core.text.decoding import decode
+from core.text.phrases import shorten
+from facts.probes.shared import BEST_FIRST, Unknown, explain, matching, size, span
 
 MAX_STATUS_BYTES = 256 * 1024
 CLOCK_SKEW = 600

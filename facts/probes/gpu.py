@@ -10,7 +10,7 @@ from core.config import Config
 from core.config.probes import GpuProbe
 from core.fact import Fact, Level
 from facts.probes.programs import output_of
-from facts.probes.reading import Unknown, level_of, size
+from facts.probes.shared import Unknown, level_of, size
 
 CARDS = Path("/sys/class/drm")
 MEBIBYTE = 2**20

@@ -15,8 +15,8 @@ from dateutil.parser import parse
 from core.config import Config
 from core.config.probes import LogPattern, LogProbe
 from core.fact import Fact
-from core.wording import count
-from facts.probes.reading import Unknown, matching, size, span
+from core.text.phrases import count
+from facts.probes.shared import Unknown, matching, size, span
 
 # Of each file, the end. A compressed one can only be read from its start.
 MAX_BYTES = 32 * 1024 * 1024

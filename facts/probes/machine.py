@@ -8,8 +8,8 @@ import psutil
 from core.config import Config
 from core.config.probes import DiskProbe, LoadProbe, MemoryProbe
 from core.fact import Fact
-from core.wording import count
-from facts.probes.reading import Unknown, level_of, size, worst
+from core.text.phrases import count
+from facts.probes.shared import Unknown, level_of, size, worst
 
 FSTAB = Path("/etc/fstab")
 # Whatever is below one of these is meant to be on a disk of its own.

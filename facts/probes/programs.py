@@ -9,8 +9,8 @@ from core import process
 from core.config import Config
 from core.config.probes import CommandProbe, ServicesProbe
 from core.fact import Fact, Level
-from core.wording import count
-from facts.probes.reading import Unknown, some
+from core.text.phrases import count
+from facts.probes.shared import Unknown, some
 
 MAX_OUTPUT = 4 * 1024 * 1024
 NAGIOS_LEVELS: dict[int, Level] = {0: "OK", 1: "WARN", 2: "FAIL"}

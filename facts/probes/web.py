@@ -12,7 +12,7 @@ import httpx
 from core.config import Config
 from core.config.probes import HttpProbe, PrometheusProbe
 from core.fact import Fact, Level
-from facts.probes.reading import BEST_FIRST, Unknown, some
+from facts.probes.shared import BEST_FIRST, Unknown, some
 
 MAX_BODY = 4 * 1024 * 1024
 

@@ -8,7 +8,7 @@ import stat
 from dataclasses import replace
 from pathlib import Path
 
-from core.secrets import mask
+from core.text.secrets import mask
 from facts.folders import explain
 from facts.formats import READERS
 from facts.readers.dating import date_document

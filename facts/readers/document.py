@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from core.text import decode
+from core.text.decoding import decode
 from facts.source import Kind, Line, UnreadableSource
 
 MAX_TEXT_BYTES = 20_000_000

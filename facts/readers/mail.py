@@ -11,8 +11,8 @@ from email.utils import getaddresses, parsedate_tz
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from core.secrets import mask
-from core.text import decode
+from core.text.decoding import decode
+from core.text.secrets import mask
 from facts.dates.calendar import calendar_dates, make_date
 from facts.readers import load
 from facts.readers.document import Document, text_of

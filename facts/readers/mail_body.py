@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from core.secrets import mask
+from core.text.secrets import mask
 from facts.readers.document import rows_of, text_of
 
 # Mail programs state these whatever they send, or send the larger set that Windows has.

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pypdf
 
-from core.secrets import mask
+from core.text.secrets import mask
 from facts.readers.document import MAX_TEXT_BYTES, Document, rows_of, too_much_text, unwrap
 from facts.readers.speakers import attribute
 from facts.source import UnreadableSource

@@ -2,8 +2,8 @@
 
 import re
 
-from core import frontmatter
-from core.secrets import mask
+from core.text import frontmatter
+from core.text.secrets import mask
 from facts.readers.document import Document, rows_of, text_of
 from facts.readers.speakers import attribute
 from facts.source import UnreadableSource

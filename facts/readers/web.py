@@ -2,7 +2,7 @@
 
 import warnings
 
-from core.secrets import mask
+from core.text.secrets import mask
 from facts.readers.document import Document, rows_of, text_of
 from facts.readers.markup import parse_html, plain_rows
 from facts.readers.speakers import attribute

@@ -9,7 +9,7 @@ from typing import Any
 import docx
 from docx.oxml.ns import qn
 
-from core.secrets import mask
+from core.text.secrets import mask
 from facts.readers import captions
 from facts.readers.document import Document, rows_of
 from facts.readers.speakers import attribute

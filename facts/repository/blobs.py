@@ -9,8 +9,8 @@ from pathlib import Path
 
 from core import clock
 from core.git import GitError
-from core.secrets import mask
-from core.text import decode
+from core.text.decoding import decode
+from core.text.secrets import mask
 from facts.repository.checkout import Checkout, on_disk, printable
 from facts.source import Line, Source, UnreadableSource
 

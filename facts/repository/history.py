@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from core.git import GitError
-from core.wording import shorten
+from core.text.phrases import shorten
 from facts.repository.checkout import Checkout, printable
 
 DAY = 86400

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from core import secrets
+from core.text import secrets
 from facts.repository.changes import Edit
 
 _CODE = re.compile(

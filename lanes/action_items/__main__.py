@@ -1,5 +1,5 @@
 import sys
 
-from lanes.step import main
+from lanes.runner.step import main
 
 sys.exit(main("action-items"))

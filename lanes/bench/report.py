@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from core import clock
-from core.markdown import frontmatter, inline
 from core.run import Run
+from core.text.markdown import frontmatter, inline
 from core.vault import numbered
 from lanes.bench import history
 from lanes.bench.result import LABELS, Result

@@ -10,7 +10,7 @@ from core.files import sha256
 from core.models.types import Case
 from core.report import DEFAULT_QUESTION, TASK_QUESTION, TASKS
 from facts.source import Source
-from lanes.survey import open_source
+from lanes.runner.unread import open_source
 
 FILE = Path(__file__).with_name("suite.yaml")
 SOURCES = FILE.with_name("sources")

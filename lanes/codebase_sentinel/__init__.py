@@ -1,8 +1,8 @@
 """What changed in each git repository, and what in it needs a look."""
 
 from lanes.codebase_sentinel.hunks import read_hunks
-from lanes.codebase_sentinel.watch import watch_repositories
-from lanes.job import Job
+from lanes.codebase_sentinel.scan import watch_repositories
+from lanes.runner.job import Job
 
 
 def gather(job: Job) -> None:

@@ -3,14 +3,14 @@
 import time
 
 from core import clock
-from core.wording import count
+from core.text.phrases import count
 from facts.repository import unfinished
 from facts.repository.checkout import Checkout
 from facts.repository.history import DAY, Refs
-from facts.repository.memory import Mark, digest
 from facts.repository.unfinished import Unpushed
-from lanes.codebase_sentinel.sighting import Sighting
-from lanes.job import Job
+from lanes.codebase_sentinel.code_finding import CodeFinding
+from lanes.codebase_sentinel.memory import Checkpoint, digest
+from lanes.runner.job import Job
 
 AGEING = 3 * DAY
 # Another branch that has lain this long was left on purpose.
@@ -18,12 +18,12 @@ ABANDONED = 60 * DAY
 GROUP = "Ageing work"
 
 
-def ageing_work(job: Job, checkout: Checkout, refs: Refs, mark: Mark) -> list[Sighting]:
+def ageing_work(job: Job, checkout: Checkout, refs: Refs, mark: Checkpoint) -> list[CodeFinding]:
     """Also brings the mark's record of this work up to date."""
     return _uncommitted(job, checkout, mark) + _unpushed(job, checkout, refs, mark)
 
 
-def _uncommitted(job: Job, checkout: Checkout, mark: Mark) -> list[Sighting]:
+def _uncommitted(job: Job, checkout: Checkout, mark: Checkpoint) -> list[CodeFinding]:
     now = time.time()
     files = {digest(file.name, file.base): file for file in unfinished.uncommitted(checkout)}
     # A file that is saved every day is never old by its own date.
@@ -35,10 +35,10 @@ def _uncommitted(job: Job, checkout: Checkout, mark: Mark) -> list[Sighting]:
         return []
     names = ", ".join(files[key].name for _, key in old[:3]) + (", …" if len(old) > 3 else "")
     claim = f"{count(len(old), 'file')} uncommitted since {clock.local(old[0][0]).date()}: {names}"
-    return [Sighting(digest(checkout.path, old[0]), GROUP, claim)]
+    return [CodeFinding(digest(checkout.path, old[0]), GROUP, claim)]
 
 
-def _unpushed(job: Job, checkout: Checkout, refs: Refs, mark: Mark) -> list[Sighting]:
+def _unpushed(job: Job, checkout: Checkout, refs: Refs, mark: Checkpoint) -> list[CodeFinding]:
     state = digest(refs.tips, refs.remote_tips, sorted(refs.landed), checkout.has_remote)
     if state != mark.refs:
         mark.refs, mark.unpushed = state, list(unfinished.unpushed(checkout, refs))
@@ -49,7 +49,7 @@ def _unpushed(job: Job, checkout: Checkout, refs: Refs, mark: Mark) -> list[Sigh
     elif refs.tips and not (checkout.has_remote or checkout.bare):
         job.fact(f"{checkout.name}: unpushed", "INFO", "it has no remote, so unpushed work is not counted")
     return [
-        Sighting(
+        CodeFinding(
             digest(checkout.common, each.branch, each.since),
             GROUP,
             f"{count(each.commits, 'commit')} on {each.branch} "

@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from core.wording import count, shorten
+from core.text.phrases import count, shorten
 from facts.repository import signs
 from facts.repository.blame import Blame
 from facts.repository.blobs import as_source
 from facts.repository.changes import Change, Edit, Reader, net_changes
 from facts.repository.checkout import Checkout
-from facts.repository.memory import Hunk, digest
 from facts.source import Source
+from lanes.codebase_sentinel.code_finding import TODOS, CodeFinding, only_line
 from lanes.codebase_sentinel.cutting import cut_hunks
-from lanes.codebase_sentinel.sighting import TODOS, Sighting, only_line
-from lanes.job import Job
+from lanes.codebase_sentinel.memory import Hunk, digest
+from lanes.runner.job import Job
 
 
 class Branch:
@@ -21,7 +21,7 @@ class Branch:
         self._checkout, self._tip = checkout, tip
         self._name = name
         self._blame = Blame(checkout, changes)
-        self.sightings: list[Sighting] = []
+        self.code_findings: list[CodeFinding] = []
         self.hunks: list[Hunk] = []
         net = [change for change in net_changes(checkout, changes, tip) if signs.is_ours(change.name)]
         reader = Reader(checkout, net)
@@ -29,12 +29,12 @@ class Branch:
         self._left: Counter[str] = Counter()
         self._arrived: set[int] = set()
         self._new_tests: set[str] = set()
-        lost: list[tuple[Sighting, signs.Test]] = []
+        lost: list[tuple[CodeFinding, signs.Test]] = []
         for edit in reader.edits([change for change in net if change.before]):
             self._left.update(edit.removed)
             lost += self._lost_tests(edit)
         added = sum(self._read(edit) for edit in reader.edits([change for change in net if change.after]))
-        self.sightings += [sighting for sighting, test in lost if not self._was_moved(test)]
+        self.code_findings += [code_finding for code_finding, test in lost if not self._was_moved(test)]
         for edit in reader.edits([change for change in net if change.after]):
             if edit.change.known and signs.is_code(edit) and not signs.is_test(edit.change.name):
                 self.hunks += self._hunks(edit)
@@ -83,9 +83,9 @@ class Branch:
             after = [each.text for each in source.lines if index < each.number - 1 <= index + 3]
             key = digest(key, after)
         where = self._where(source.title, "+", line.lines[0].text)
-        self.sightings.append(Sighting(key, group, claim, where, tentative, line, self._tip))
+        self.code_findings.append(CodeFinding(key, group, claim, where, tentative, line, self._tip))
 
-    def _lost_tests(self, edit: Edit) -> Iterator[tuple[Sighting, signs.Test]]:
+    def _lost_tests(self, edit: Edit) -> Iterator[tuple[CodeFinding, signs.Test]]:
         change = edit.change
         if not (edit.before and edit.removed and change.known):
             return
@@ -105,7 +105,7 @@ class Branch:
             what = f"the test {shorten(test.name, 80)} was" if len(lost) == 1 else "tests were"
             claim, line = f"{what} removed from {change.name}.", only_line(source, test.row + 1)
             where = self._where(change.name, "-", edit.before[0][test.row])
-            yield Sighting(key, "Removed tests", claim, where, False, line, change.commit.parents[0]), test
+            yield CodeFinding(key, "Removed tests", claim, where, False, line, change.commit.parents[0]), test
 
     def _was_moved(self, test: signs.Test) -> bool:
         return test.name in self._new_tests or 2 * sum(hash(row) in self._arrived for row in test.body) > len(

@@ -4,14 +4,14 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from core.secrets import mask
+from core.text.secrets import mask
 from facts.repository import signs
 from facts.repository.blame import Blame
 from facts.repository.blobs import as_source
 from facts.repository.changes import Edit
 from facts.repository.checkout import Checkout, printable
 from facts.repository.hazards import delicacy, hazard_weight, lost_check_weight
-from facts.repository.memory import Hunk, digest
+from lanes.codebase_sentinel.memory import Hunk, digest
 
 # Changed lines this close together are one hunk, up to so many.
 GAP, HUNK_LINES = 6, 60

@@ -5,16 +5,16 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from core.secrets import mask
-from core.wording import shorten
+from core.text.phrases import shorten
+from core.text.secrets import mask
 from facts.passages import Passage
 from facts.repository import history
 from facts.repository.blobs import as_source, contents, rows_in, sizes
 from facts.repository.checkout import Checkout
 from facts.repository.history import Commit
-from facts.repository.memory import Hunk
 from facts.source import Line, Source
 from lanes.codebase_sentinel.cutting import LONGEST_LINE
+from lanes.codebase_sentinel.memory import Hunk
 
 CONTEXT_LINES = 5
 MOST_MESSAGES = 3

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING
 from core.git import GitError
 from core.models.types import ModelError
 from core.report import Coverage, Finding
-from core.wording import count, shorten
+from core.text.phrases import count, shorten
 from facts.ledger import READ, SKIPPED
 from facts.repository.blobs import source_at
 from facts.repository.checkout import Checkout
-from facts.repository.memory import Hunk, Memory, digest
 from facts.source import Source, UnreadableSource
 from facts.words import words
+from lanes.codebase_sentinel.code_finding import cite_code
 from lanes.codebase_sentinel.diff import Diff, diff_of
-from lanes.codebase_sentinel.sighting import cite_code
-from lanes.job import Job
+from lanes.codebase_sentinel.memory import Hunk, Memory, digest
+from lanes.runner.job import Job
 from lanes.runner.reading import may_have_capable_worker
 
 if TYPE_CHECKING:

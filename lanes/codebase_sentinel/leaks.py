@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from core import clock, secrets
-from core.wording import count
+from core import clock
+from core.text import secrets
+from core.text.phrases import count
 from facts.repository import signs
 from facts.repository.blobs import HUGE, as_source
 from facts.repository.changes import Change, Edit, Reader
 from facts.repository.checkout import Checkout
 from facts.repository.history import Commit
-from facts.repository.memory import digest
-from lanes.codebase_sentinel.sighting import Sighting, only_line
-from lanes.job import Job
+from lanes.codebase_sentinel.code_finding import CodeFinding, only_line
+from lanes.codebase_sentinel.memory import digest
+from lanes.runner.job import Job
 
 # These are known by the words around them, not by their own shape, so tests and manuals are full of them.
 BY_CONTEXT = (
@@ -28,17 +29,17 @@ _PATTERN = r"\(\?|\\[wsdS]|\[\^|\w-\w\]|\{\w*(?:\}|$)"
 
 def search_commits(
     job: Job, checkout: Checkout, commits: list[Commit], changes: list[Change]
-) -> list[Sighting]:
+) -> list[CodeFinding]:
     deleted = {(change.commit.id, blob) for change in changes if not change.after for blob in change.before}
     changes = [
         change for change in changes if change.after and (change.commit.id, change.after) not in deleted
     ]
     reader = Reader(checkout, changes)
-    found = [sighting for edit in reader.edits(changes) for sighting in _secrets(checkout, edit)]
-    found += [sighting for commit in commits for sighting in _in_message(checkout, commit)]
+    found = [code_finding for edit in reader.edits(changes) for code_finding in _secrets(checkout, edit)]
+    found += [code_finding for commit in commits for code_finding in _in_message(checkout, commit)]
     huge = [change for change in changes if reader.sizes.get(change.after or "", 0) > HUGE]
     found += [
-        Sighting(
+        CodeFinding(
             digest(checkout.common, "huge", change.name),
             "Huge files",
             f"{change.name} was committed at {reader.sizes[change.after or ''] / 1e6:,.0f} MB.",
@@ -55,7 +56,7 @@ def search_commits(
     return found
 
 
-def _secrets(checkout: Checkout, edit: Edit) -> Iterator[Sighting]:
+def _secrets(checkout: Checkout, edit: Edit) -> Iterator[CodeFinding]:
     leaks = list(signs.leaks(edit))
     if not leaks:
         return
@@ -67,17 +68,17 @@ def _secrets(checkout: Checkout, edit: Edit) -> Iterator[Sighting]:
         key = digest(checkout.common, name, line.lines[0].text.strip(), _tag(leak.value))
         if leak.kind in BY_CONTEXT and (is_sample or re.search(_PATTERN, leak.value)):
             claim = "tests, vendored code or patterns have new text that looks like a password."
-            yield Sighting(key, "Possible secrets", claim, None, True, line, commit.id)
+            yield CodeFinding(key, "Possible secrets", claim, None, True, line, commit.id)
         else:
             claim = f"a secret ({leak.kind}) was committed in {name}."
             advice = f"{commit}; revoke it, since deleting it leaves it in history"
-            yield Sighting(key, "Secrets", claim, advice, False, line, commit.id)
+            yield CodeFinding(key, "Secrets", claim, advice, False, line, commit.id)
 
 
-def _in_message(checkout: Checkout, commit: Commit) -> Iterator[Sighting]:
+def _in_message(checkout: Checkout, commit: Commit) -> Iterator[CodeFinding]:
     for secret in secrets.find(commit.message):
         value = commit.message[secret.start : secret.end]
-        yield Sighting(
+        yield CodeFinding(
             digest(checkout.common, secrets.mask(commit.message).split("\n")[0], _tag(value)),
             "Secrets",
             f"a secret ({secret.kind}) is in the message of commit {commit.id[:8]}.",

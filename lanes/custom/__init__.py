@@ -3,7 +3,7 @@
 from core.config.lanes import LaneConfig
 from core.state import transaction
 from facts.ledger import Ledger
-from lanes.job import Job
+from lanes.runner.job import Job
 from lanes.runner.reading import read_sources
 from lanes.runner.spec import LaneSpec
 

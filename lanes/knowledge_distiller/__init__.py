@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from core.wording import count
-from lanes.job import Job
+from core.text.phrases import count
 from lanes.knowledge_distiller.topics import arrange, source_topic
+from lanes.runner.job import Job
 from lanes.runner.reading import read_sources
-from review import store
+from review.reports import store
 
 if TYPE_CHECKING:
     from core.models.model import Model

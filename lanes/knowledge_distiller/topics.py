@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from core import clock
 from core.errors import Failed
 from core.report import Finding
-from core.wording import count
+from core.text.phrases import count
 from facts.names import same_person
-from facts.notes import NoteIndex, title_of
 from facts.source import Source
-from lanes.job import Job
+from facts.vault.notes import NoteIndex, title_of
+from lanes.runner.job import Job
 
 MOST_LINKS = 3
 WEEK = dt.timedelta(days=7)

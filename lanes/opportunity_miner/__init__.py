@@ -1,9 +1,9 @@
 """Pains, wishes and manual chores that recur. A worker finds mentions; code matches and counts them."""
 
-from lanes.job import Job
 from lanes.opportunity_miner.collecting import Collector
 from lanes.opportunity_miner.mentions import has_unsorted
 from lanes.opportunity_miner.reporting import report_themes
+from lanes.runner.job import Job
 from lanes.runner.reading import read_sources
 
 

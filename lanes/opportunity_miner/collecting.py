@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 from facts.outline import as_written
 from facts.words import overlap
-from lanes.job import Job
 from lanes.opportunity_miner.mentions import Mention, part_of, remember
 from lanes.runner.citing import said_at, spans_of
+from lanes.runner.job import Job
 from lanes.runner.statement import Statement
 
 if TYPE_CHECKING:

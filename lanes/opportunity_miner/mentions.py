@@ -8,16 +8,16 @@ from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
-from core.secrets import mask
 from core.state import rekeying
-from core.wording import one_line
+from core.text.phrases import one_line
+from core.text.secrets import mask
 from facts.ledger import Entry
 from facts.source import Source, UnreadableSource
 from facts.words import words
-from lanes.job import finding_id
+from lanes.runner.job import finding_id
 from lanes.runner.showing import sentence
 from lanes.runner.statement import Statement
-from lanes.survey import open_source
+from lanes.runner.unread import open_source
 from review.quotes import Quotable, cut
 
 # Raise it when splitting or `words` changes, as the hashes that tell a copy come from them.
@@ -120,7 +120,7 @@ def one_a_source(mentions: Iterable[Mention]) -> list[Mention]:
     return list(first.values())
 
 
-class Whereabouts:
+class Locator:
     """Finds a mention among the lane's files as they are now, since people move, edit and delete them."""
 
     def __init__(self, files: dict[str, Entry]) -> None:

@@ -6,13 +6,13 @@ import sqlite3
 from typing import NamedTuple
 
 from core.report import Finding
-from core.wording import count, shorten
+from core.text.phrases import count, shorten
 from facts.ledger import Ledger
 from facts.source import Source
-from lanes.job import Job
-from lanes.opportunity_miner.mentions import Mention, Whereabouts, one_a_source, recall
+from lanes.opportunity_miner.mentions import Locator, Mention, one_a_source, recall
 from lanes.opportunity_miner.themes import Themes
 from lanes.runner.citing import spans_of
+from lanes.runner.job import Job
 from lanes.runner.showing import windows
 from lanes.runner.statement import Statement
 
@@ -22,7 +22,7 @@ MOST_REPORTED = 50
 MOST_KNOWN_LISTED = 10
 
 
-class Told(NamedTuple):
+class ReportedCount(NamedTuple):
     """How many sources a theme had at its last finding, and at the last one that was not turned down."""
 
     tried: int = 0
@@ -34,22 +34,22 @@ def report_themes(job: Job) -> None:
     mentions = recall(db)
     new = [mention for mention in mentions if mention.theme is None]
     themes, told = Themes(mentions), _told(db)
-    whereabouts = Whereabouts(Ledger(db, job.lane.name).files())
+    locator = Locator(Ledger(db, job.lane.name).files())
     recurring = {}
     for theme, members in themes.members.items():
-        present = filter(None, map(whereabouts.current, members)) if len(members) > 1 else ()
+        present = filter(None, map(locator.current, members)) if len(members) > 1 else ()
         if len(sources := one_a_source(present)) > 1:
             recurring[theme] = sources
     raised = {mention.theme for mention in new}
     findings: dict[int, Finding] = {}
     due, known = 0, []
     for theme, sources in sorted(recurring.items(), key=lambda item: _counts(item[1]), reverse=True):
-        before = told.get(theme, Told())
+        before = told.get(theme, ReportedCount())
         # A known theme is news again only once it has doubled.
         if len(sources) > before.tried and len(sources) >= 2 * before.known:
             due += 1
             room = len(findings) < MOST_REPORTED
-            if room and (finding := _finding(job, themes, whereabouts, sources, before.known)):
+            if room and (finding := _finding(job, themes, locator, sources, before.known)):
                 findings[theme] = finding
         elif before.known and theme in raised:
             known.append(f"{shorten(sources[0].claim, 160)} Now {_counted(sources)}.")
@@ -63,14 +63,14 @@ def report_themes(job: Job) -> None:
         db.executemany("UPDATE mentions SET theme = ? WHERE id = ?", [(m.theme, m.id) for m in new])
         for theme, finding in findings.items():
             place = (job.stored and job.stored.id, len(job.report.findings))
-            row = (theme, len(recurring[theme]), *place, told.get(theme, Told()).known)
+            row = (theme, len(recurring[theme]), *place, told.get(theme, ReportedCount()).known)
             db.execute(
                 "REPLACE INTO themes (id, sources, report, position, known) VALUES (?, ?, ?, ?, ?)", row
             )
             job.add(finding)
 
 
-def _told(db: sqlite3.Connection) -> dict[int, Told]:
+def _told(db: sqlite3.Connection) -> dict[int, ReportedCount]:
     rows = db.execute(
         """SELECT id, sources, known, json_extract(json, '$.verdict'), json_extract(json, '$.drop_cause')
            FROM themes LEFT JOIN report_parts AS part
@@ -78,15 +78,15 @@ def _told(db: sqlite3.Connection) -> dict[int, Told]:
     )
     return {
         # A file that moved before the review is no verdict on the theme.
-        theme: Told(0 if cause == "source_gone" else sources, known)
+        theme: ReportedCount(0 if cause == "source_gone" else sources, known)
         if verdict in ("DROP", "REJECT")
-        else Told(sources, sources)
+        else ReportedCount(sources, sources)
         for theme, sources, known, verdict, cause in rows
     }
 
 
 def _finding(
-    job: Job, themes: Themes, whereabouts: Whereabouts, sources: list[Mention], known: int
+    job: Job, themes: Themes, locator: Locator, sources: list[Mention], known: int
 ) -> Finding | None:
     latest = sorted(sources, key=lambda mention: mention.date, reverse=True)[:20]
 
@@ -96,7 +96,7 @@ def _finding(
 
     clearest = max(latest, key=clarity)
     quoted = [clearest, *(mention for mention in latest if mention is not clearest)][:MOST_QUOTES]
-    places = [place for mention in quoted if (place := whereabouts.locate(mention))]
+    places = [place for mention in quoted if (place := locator.locate(mention))]
     if len(places) < len(quoted):
         return None
     (source, span), *_ = places

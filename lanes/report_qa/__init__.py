@@ -1,8 +1,8 @@
 """A verdict on each finished report, this pipeline's and other agents'."""
 
-from lanes.job import Job
-from lanes.report_qa.judging import Judging
+from lanes.report_qa.judging import ReportJudge
+from lanes.runner.job import Job
 
 
 def gather(job: Job) -> None:
-    Judging(job).judge_all()
+    ReportJudge(job).judge_all()

@@ -12,13 +12,13 @@ from urllib.parse import unquote
 from pydantic import ValidationError
 
 from core.report import Evidence, ReportSource
-from core.secrets import mask
-from core.wording import shorten
-from facts.reports.reading import Paper
+from core.text.phrases import shorten
+from core.text.secrets import mask
+from facts.readers.report import ParsedReport
 from facts.source import UnreadableSource
 from lanes.report_qa.faults import Fault
-from review.pack import Pack, SourceAway
 from review.quotes import Quotable
+from review.sources import CitedSources, SourceAway
 
 _LINK = r"\]\((?:<([^>]{1,500})>|((?:[^()\s]|\([^()\s]*\)){1,500}))(?: \"[^\"]*\")?\)"
 _WIKILINK = r"\[\[([^\[\]|#\\]{1,200})[^\[\]]{0,300}\]\]"
@@ -30,9 +30,9 @@ _QUOTE = r"[“\"]([^“”\"]{15,2000})[”\"]"
 _HOST = r"(?i)\.(?:com|org|net|io|dev|local|lan|internal)$"
 
 
-def standing_findings(paper: Paper) -> Iterator[tuple[str, dict[str, Any]]]:
+def standing_findings(parsed: ParsedReport) -> Iterator[tuple[str, dict[str, Any]]]:
     """Yield the place and content of each finding that a JSON report stands by."""
-    findings = paper.data.get("findings") if isinstance(paper.data, dict) else None
+    findings = parsed.data.get("findings") if isinstance(parsed.data, dict) else None
     for number, finding in enumerate(findings if isinstance(findings, list) else ()):
         if isinstance(finding, dict) and finding.get("verdict") not in ("DROP", "REJECT"):
             yield f"findings[{number}]", finding
@@ -44,24 +44,24 @@ class Citations:
     def __init__(self, vault: Path, repositories: list[Path]) -> None:
         self._vault = vault
         self._repositories = repositories
-        self._pack = Pack(Path("/"))
+        self._cited_sources = CitedSources(Path("/"))
 
-    def faults_in(self, paper: Paper) -> Iterator[Fault]:
-        if paper.is_json:
-            yield from self._in_findings(paper)
-        if not any(standing_findings(paper)):
-            yield from self._in_text(paper)
-            yield from _undefined_references(paper)
+    def faults_in(self, parsed: ParsedReport) -> Iterator[Fault]:
+        if parsed.is_json:
+            yield from self._in_findings(parsed)
+        if not any(standing_findings(parsed)):
+            yield from self._in_text(parsed)
+            yield from _undefined_references(parsed)
 
-    def _in_findings(self, paper: Paper) -> Iterator[Fault]:
-        at = {line.place: (index,) for index, line in enumerate(paper.source.lines)}
-        listed = paper.data.get("sources") if isinstance(paper.data, dict) else None
+    def _in_findings(self, parsed: ParsedReport) -> Iterator[Fault]:
+        at = {line.place: (index,) for index, line in enumerate(parsed.source.lines)}
+        listed = parsed.data.get("sources") if isinstance(parsed.data, dict) else None
         sources = {}
         for entry in listed if isinstance(listed, list) else ():
             with suppress(ValidationError):
                 source = ReportSource.model_validate(entry)
                 sources[str(source.id)] = source
-        for place, finding in standing_findings(paper):
+        for place, finding in standing_findings(parsed):
             claim = at.get(f"{place}.claim", ())
             quotes = finding.get("evidence")
             if sources and claim and not quotes and finding.get("origin") != "code":
@@ -73,22 +73,22 @@ class Citations:
                     continue
                 shown = at.get(f"{place}.evidence[{number}].quote", claim)
                 cited = sources.get(str(evidence.source))
-                if cited is None and not sources and (file := self._find(paper, str(evidence.source))):
+                if cited is None and not sources and (file := self._find(parsed, str(evidence.source))):
                     cited = ReportSource(id=0, path=str(file))
                 if cited is None:
                     yield Fault(
                         f"cites source {shorten(str(evidence.source), 80)}, which it does not list", shown
                     )
                 elif "://" not in cited.path:
-                    yield from self._quoted(paper, cited, evidence.quote, shown)
+                    yield from self._quoted(parsed, cited, evidence.quote, shown)
 
     def _quoted(
-        self, paper: Paper, cited: ReportSource, quote: str, lines: tuple[int, ...]
+        self, parsed: ParsedReport, cited: ReportSource, quote: str, lines: tuple[int, ...]
     ) -> Iterator[Fault]:
         name = Path(cited.path).name
-        path = paper.source.path.parent / os.path.expanduser(cited.path)  # noqa: PTH111
+        path = parsed.source.path.parent / os.path.expanduser(cited.path)  # noqa: PTH111
         try:
-            source, quotable = self._pack.open(cited.model_copy(update={"path": str(path)}))
+            source, quotable = self._cited_sources.open(cited.model_copy(update={"path": str(path)}))
         except (UnreadableSource, SourceAway) as error:
             yield Fault(f"cites {name}, which {str(error).split('. ')[0].rstrip('.')}", lines)
             return
@@ -96,23 +96,23 @@ class Citations:
             changed = cited.sha256 not in (None, source.sha256)
             yield Fault(f"quotes words that are {'no longer' if changed else 'not'} in {name}", lines)
 
-    def _in_text(self, paper: Paper) -> Iterator[Fault]:
-        lines = paper.source.lines
+    def _in_text(self, parsed: ParsedReport) -> Iterator[Fault]:
+        lines = parsed.source.lines
         # By line number, since the pieces of a line share their citation.
         cited: dict[int, set[Path]] = {}
         for index, line in enumerate(lines):
-            for name, number, sure in () if index in paper.fenced else _references(line.text):
-                file = self._find(paper, name)
+            for name, number, sure in () if index in parsed.fenced else _references(line.text):
+                file = self._find(parsed, name)
                 if file is None:
                     yield Fault(f"cites {name.strip('[]')}, which cannot be found", (index,), not sure)
                 elif file.is_file():
                     cited.setdefault(line.number, set()).add(file)
                     if number and 0 < (last := self._last_line(file)) < number:
                         yield Fault(f"cites line {number} of {name}, which ends at line {last}", (index,))
-        yield from self._quotations(paper, cited)
+        yield from self._quotations(parsed, cited)
 
-    def _quotations(self, paper: Paper, cited: dict[int, set[Path]]) -> Iterator[Fault]:
-        lines = paper.source.lines
+    def _quotations(self, parsed: ParsedReport, cited: dict[int, set[Path]]) -> Iterator[Fault]:
+        lines = parsed.source.lines
         rows: dict[int, list[int]] = {}
         for index, line in enumerate(lines):
             rows.setdefault(line.number, []).append(index)
@@ -126,25 +126,25 @@ class Citations:
                 files = files or {file for other in beside for file in cited.get(other, ())}
             for quote in (quote for quote in quotes if len(quote.split()) >= 4):
                 cites = [ReportSource(id=0, path=str(file)) for file in sorted(files)]
-                misses = [list(self._quoted(paper, each, quote, (indexes[0],))) for each in cites]
+                misses = [list(self._quoted(parsed, each, quote, (indexes[0],))) for each in cites]
                 if misses and all(misses):
                     yield misses[0][0]
 
     def _last_line(self, file: Path) -> int:
         try:
-            source, _ = self._pack.open(ReportSource(id=0, path=str(file)))
+            source, _ = self._cited_sources.open(ReportSource(id=0, path=str(file)))
         except (UnreadableSource, SourceAway):
             return 0
         return source.lines[-1].number if source.lines else 0
 
-    def _find(self, paper: Paper, name: str) -> Path | None:
+    def _find(self, parsed: ParsedReport, name: str) -> Path | None:
         if name.startswith("[["):
             wanted = Path(name[2:].strip().casefold()).name
-            beside = paper.source.path.parent / f"{name[2:]}.md"
+            beside = parsed.source.path.parent / f"{name[2:]}.md"
             in_vault = self._vault_files.get(f"{wanted}.md") or self._vault_files.get(wanted)
             return beside if os.path.exists(beside) else in_vault  # noqa: PTH110
         # A report seldom says where its paths start.
-        bases = [*paper.source.path.parents[:4], self._vault, *self._repositories]
+        bases = [*parsed.source.path.parents[:4], self._vault, *self._repositories]
         paths = (base / os.path.expanduser(name) for base in bases)  # noqa: PTH111
         return next((path for path in paths if os.path.exists(path)), None)  # noqa: PTH110
 
@@ -176,12 +176,12 @@ def _references(text: str) -> Iterator[tuple[str, int, bool]]:
             yield name, int(numbered.get(name, 0)), name.startswith(("/", "~/"))
 
 
-def _undefined_references(paper: Paper) -> Iterator[Fault]:
+def _undefined_references(parsed: ParsedReport) -> Iterator[Fault]:
     used: dict[str, int] = {}
     defined: set[str] = set()
     listing = False
-    for index, line in enumerate(paper.source.lines):
-        text = "" if index in paper.fenced else re.sub(r"`[^`]*`", "", line.text)
+    for index, line in enumerate(parsed.source.lines):
+        text = "" if index in parsed.fenced else re.sub(r"`[^`]*`", "", line.text)
         listing |= bool(re.fullmatch(r"(?i)\W*(?:sources|references|citations|bibliography)\W*", text))
         if match := re.match(r"\s*(?:[-*] )?\[(\^?\w+)\]" + (r"|\s*(\d+)[.)] " if listing else ""), text):
             defined.add(match[match.lastindex or 1])
@@ -189,7 +189,7 @@ def _undefined_references(paper: Paper) -> Iterator[Fault]:
         for mark in re.findall(r"(?:(?<=[\s.,\]])\[(?=[1-9])|\[(?=\^))(\d{1,2}|\^\w+)\](?!\()", text):
             used.setdefault(mark, index)
     for mark, index in used.items():
-        if mark not in defined and not paper.is_json:
+        if mark not in defined and not parsed.is_json:
             yield Fault(f"cites [{mark}], which it does not list", (index,), not (defined or mark[0] == "^"))
 
 

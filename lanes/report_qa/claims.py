@@ -4,9 +4,9 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from core.models.types import Case, ModelError, estimate_tokens
-from core.wording import count
+from core.text.phrases import count
 from facts.passages import Passage
-from facts.reports.reading import Paper
+from facts.readers.report import ParsedReport
 from lanes.report_qa.citations import standing_findings
 from lanes.runner.showing import numbered
 from lanes.runner.spec import LaneSpec
@@ -36,11 +36,11 @@ class Check(NamedTuple):
     remark: str
 
 
-def stated_claims(paper: Paper) -> list[Claim]:
+def stated_claims(parsed: ParsedReport) -> list[Claim]:
     """Return the findings that a model made in a JSON report, each with its quotes."""
     claims: dict[str, int] = {}
     evidence: dict[str, list[int]] = {}
-    for index, line in enumerate(paper.source.lines):
+    for index, line in enumerate(parsed.source.lines):
         place, _, key = line.place.partition(".")
         if key in ("claim", "title", "summary"):
             claims.setdefault(place, index)
@@ -48,18 +48,18 @@ def stated_claims(paper: Paper) -> list[Claim]:
             evidence.setdefault(place, []).append(index)
     return [
         Claim(claims[place], evidence.get(place, [])[:EVIDENCE_LINES], stated=True)
-        for place, finding in standing_findings(paper)
+        for place, finding in standing_findings(parsed)
         if place in claims and finding.get("origin") != "code" and not finding.get("tentative")
     ]
 
 
-def check_stated(worker: "Model", spec: LaneSpec, paper: Paper, claims: list[Claim]) -> Check:
+def check_stated(worker: "Model", spec: LaneSpec, parsed: ParsedReport, claims: list[Claim]) -> Check:
     """Ask about each claim and its quotes. Raises ModelError."""
-    lines = paper.source.lines
+    lines = parsed.source.lines
     askable = [each for each in claims if each.evidence and len(lines[each.line].text) <= LONGEST_LINE]
     asked = askable[: MOST_CLAIMS if worker.capable else FEW_CLAIMS]
     cases = [
-        Case("\n".join(map(paper.text, each.evidence)), lines[each.line].text, spec.question)
+        Case("\n".join(map(parsed.text, each.evidence)), lines[each.line].text, spec.question)
         for each in asked
     ]
     doubted = []
@@ -71,19 +71,19 @@ def check_stated(worker: "Model", spec: LaneSpec, paper: Paper, claims: list[Cla
     return Check(doubted, len(asked) == len(claims), f"{len(asked)} of {count(len(claims), 'claim')} checked")
 
 
-def check_text(worker: "Model", spec: LaneSpec, paper: Paper) -> Check:
+def check_text(worker: "Model", spec: LaneSpec, parsed: ParsedReport) -> Check:
     """Have the worker list the doubtful claims itself. Raises ModelError."""
     from lanes.runner.extract import TEXT_SHARE
     from lanes.runner.listing import list_findings
 
-    span = range(len(paper.source.lines))
+    span = range(len(parsed.source.lines))
     fitting = worker.about.context * TEXT_SHARE
     # A claim and its evidence may be far apart, so a report is read whole or not at all.
-    if estimate_tokens(numbered(paper.source, span)) > (
+    if estimate_tokens(numbered(parsed.source, span)) > (
         fitting if worker.capable else min(fitting, SMALL_TOKENS)
     ):
         return Check([], False, f"it is too long for {worker.name} to check its claims")
-    (answer,) = list_findings(worker, spec, [Passage(paper.source, span, tuple(span))])
+    (answer,) = list_findings(worker, spec, [Passage(parsed.source, span, tuple(span))])
     if isinstance(answer, ModelError):
         raise answer
     doubted = [Claim(each.index, sorted(each.others)[:EVIDENCE_LINES], stated=False) for each in answer]

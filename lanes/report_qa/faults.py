@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from facts.reports.reading import Paper
+from facts.readers.report import ParsedReport
 
 _SUMMARY = r"(?:overall|status|summary|results?|verdict|conclusions?|outcome|tl;?dr|bottom line)"
 _LEAD = rf"(?i)\W*(?:{_SUMMARY}(?: {_SUMMARY})?\W+)?"
@@ -56,34 +56,34 @@ class Fault(NamedTuple):
     doubtful: bool = False
 
 
-def faults_in(paper: Paper) -> Iterator[Fault]:
-    if is_empty(paper):
+def faults_in(parsed: ParsedReport) -> Iterator[Fault]:
+    if is_empty(parsed):
         yield Fault("is empty")
         return
     # A quote is its source's words, and a verdict's reason the gate's.
     own = [
         index
-        for index, line in enumerate(paper.source.lines)
-        if not (paper.is_json and re.search(r"\.(?:quote|reason)$", line.place))
+        for index, line in enumerate(parsed.source.lines)
+        if not (parsed.is_json and re.search(r"\.(?:quote|reason)$", line.place))
     ]
-    yield from _cut_off(paper)
-    yield from _thinking(paper, own)
-    if not paper.is_json:
-        yield from _looping(paper)
-    yield from _all_clear(paper, own)
+    yield from _cut_off(parsed)
+    yield from _thinking(parsed, own)
+    if not parsed.is_json:
+        yield from _looping(parsed)
+    yield from _all_clear(parsed, own)
 
 
-def is_empty(paper: Paper) -> bool:
-    if isinstance(paper.data, dict) and "findings" in paper.data and len(paper.data) > 1:
+def is_empty(parsed: ParsedReport) -> bool:
+    if isinstance(parsed.data, dict) and "findings" in parsed.data and len(parsed.data) > 1:
         return False
-    body = [line.text for line in paper.source.lines if line.place != "properties"]
+    body = [line.text for line in parsed.source.lines if line.place != "properties"]
     headings = [text for text in body if re.match(r"#+ ", text)]
     return len(headings) <= 9 and not any(re.search(r"\w", text) for text in body if text not in headings)
 
 
-def gist(paper: Paper) -> str:
+def gist(parsed: ParsedReport) -> str:
     """Return a hash that reports share if they differ only in dates and times."""
-    text = " ".join(paper.text(index) for index in range(len(paper.source.lines)))
+    text = " ".join(parsed.text(index) for index in range(len(parsed.source.lines)))
     return hashlib.sha256(" ".join(re.sub(_WHEN, "", text).split()).encode()).hexdigest()
 
 
@@ -91,19 +91,19 @@ def _tells_of_failure(text: str) -> bool:
     return bool(re.search(f"{_FAILED}|{_TOLD_OF_FAILURE}", re.sub(_NO_FAILURE, "", text)))
 
 
-def _cut_off(paper: Paper) -> Iterator[Fault]:
-    lines = paper.source.lines
+def _cut_off(parsed: ParsedReport) -> Iterator[Fault]:
+    lines = parsed.source.lines
     last = len(lines) - 1
-    if paper.broken:
-        closed = lines[last].text.endswith(("}", "]")) and "Unterminated" not in paper.broken
-        yield Fault(f"is {'not valid JSON' if closed else 'cut off'} ({paper.broken})")
-    elif paper.is_json:
+    if parsed.broken:
+        closed = lines[last].text.endswith(("}", "]")) and "Unterminated" not in parsed.broken
+        yield Fault(f"is {'not valid JSON' if closed else 'cut off'} ({parsed.broken})")
+    elif parsed.is_json:
         for index in range(len(lines)):
-            if re.search(r"(?:finish|done|stop)_reason: (?:length|max_tokens)", paper.text(index)):
+            if re.search(r"(?:finish|done|stop)_reason: (?:length|max_tokens)", parsed.text(index)):
                 yield Fault("is cut off: its model ran out of tokens", (index,))
-    elif paper.ends_in_code:
+    elif parsed.ends_in_code:
         yield Fault("is cut off inside a code block", (last,))
-    elif last not in paper.fenced:
+    elif last not in parsed.fenced:
         text = lines[last].text
         before = lines[last - 1].text if last else ""
         half_a_row = text.startswith("|") and before.endswith("|") and not text.endswith("|")
@@ -123,17 +123,17 @@ def _stops_short(text: str, earlier: list[str]) -> bool:
     return is_sentence(text) and text.split()[-1].isalpha() and 2 * sum(ended) >= len(ended)
 
 
-def _thinking(paper: Paper, own: list[int]) -> Iterator[Fault]:
+def _thinking(parsed: ParsedReport, own: list[int]) -> Iterator[Fault]:
     for index in own:
-        text = re.sub(r"`[^`]*`", "", paper.source.lines[index].text)
-        if index not in paper.fenced and re.search(_THINKING, text.strip()):
+        text = re.sub(r"`[^`]*`", "", parsed.source.lines[index].text)
+        if index not in parsed.fenced and re.search(_THINKING, text.strip()):
             yield Fault("has a model's thinking text in it", (index,))
             return
 
 
-def _looping(paper: Paper) -> Iterator[Fault]:
-    lines = paper.source.lines
-    prose = [i for i, line in enumerate(lines) if i not in paper.fenced and len(line.text.split()) >= 5]
+def _looping(parsed: ParsedReport) -> Iterator[Fault]:
+    lines = parsed.source.lines
+    prose = [i for i, line in enumerate(lines) if i not in parsed.fenced and len(line.text.split()) >= 5]
     texts = [re.sub(r"^\W*\d*\W*", "", lines[index].text) for index in prose]
     for text, times in Counter(texts).most_common(1):
         # A line may rightly recur under each heading; in a loop, little else is left.
@@ -141,15 +141,15 @@ def _looping(paper: Paper) -> Iterator[Fault]:
             yield Fault(f"repeats one line {times} times", (prose[texts.index(text)],))
 
 
-def _all_clear(paper: Paper, own: list[int]) -> Iterator[Fault]:
-    section = _sections(paper)
-    texts = {index: paper.text(index) for index in own}
+def _all_clear(parsed: ParsedReport, own: list[int]) -> Iterator[Fault]:
+    section = _sections(parsed)
+    texts = {index: parsed.text(index) for index in own}
     failures = [i for i, text in texts.items() if _tells_of_failure(text) and not re.search(_MENDED, text)]
     plain = [i for i in failures if re.search(_FAILED, re.sub(_NO_FAILURE, "", texts[i]))]
     first_in = {section[index]: index for index in reversed([*plain, *failures])}
     for index, text in texts.items() if failures else ():
         sweeping = re.match(_ALL_CLEAR, text)
-        if index in paper.fenced or not (sweeping or re.match(_CLEAR, text)) or re.search(_QUALIFIED, text):
+        if index in parsed.fenced or not (sweeping or re.match(_CLEAR, text)) or re.search(_QUALIFIED, text):
             continue
         local = section[index] and not re.search(rf"(?i)\b{_SUMMARY}\b", section[index])
         beside = first_in.get(section[index]) if local else (plain or failures)[0]
@@ -163,14 +163,14 @@ def _all_clear(paper: Paper, own: list[int]) -> Iterator[Fault]:
             return
 
 
-def _sections(paper: Paper) -> list[str]:
+def _sections(parsed: ParsedReport) -> list[str]:
     """Return the heading that each line stands under, below the title. In JSON it is the enclosing key."""
-    if paper.is_json:
-        return [line.place.rpartition(".")[0] for line in paper.source.lines]
+    if parsed.is_json:
+        return [line.place.rpartition(".")[0] for line in parsed.source.lines]
     found: list[str] = []
     heading = ""
-    for index, line in enumerate(paper.source.lines):
-        if index not in paper.fenced and re.match(r"#{2,} " if not any(found[-1:]) else "#+ ", line.text):
+    for index, line in enumerate(parsed.source.lines):
+        if index not in parsed.fenced and re.match(r"#{2,} " if not any(found[-1:]) else "#+ ", line.text):
             heading = line.text
         found.append(heading)
     return found

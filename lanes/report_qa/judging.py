@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 from core.models.types import ModelError
 from core.report import Evidence, Finding, Judged
 from core.state import transaction
-from core.wording import count, shorten
+from core.text.phrases import count, shorten
 from facts.ledger import READ, SKIPPED, UNREAD
-from facts.reports.reading import Paper, read_report
+from facts.readers.report import ParsedReport, read_report
 from facts.repository.checkout import on_disk, printable
 from facts.source import UnreadableSource
-from lanes.job import Job, finding_id
 from lanes.report_qa.citations import Citations, standing_findings
 from lanes.report_qa.claims import Claim, check_stated, check_text, stated_claims
 from lanes.report_qa.faults import Fault, faults_in, gist, is_empty
 from lanes.report_qa.pending import Due, Judgement, due_reports
+from lanes.runner.job import Job, finding_id
 
 if TYPE_CHECKING:
     from core.models.model import Model
@@ -33,7 +33,7 @@ class _Case:
     due: Due
     name: str
     record: Judgement
-    paper: Paper | None = None
+    parsed: ParsedReport | None = None
     faults: list[Fault] = field(default_factory=list)
     # The claims that go to the reviewer, and the worker that doubts them.
     doubted: list[Claim] = field(default_factory=list)
@@ -45,7 +45,7 @@ class _Case:
     news: bool = True
 
 
-class Judging:
+class ReportJudge:
     def __init__(self, job: Job) -> None:
         self._job = job
         config = job.run.config
@@ -81,25 +81,25 @@ class Judging:
         record = Judgement(printable(path), due.file.size, due.file.mtime_ns, "", "", "PASS", READ)
         case = _Case(due, path.stem if due.ours else printable(f"{path.parent.name}/{path.name}"), record)
         try:
-            paper = case.paper = read_report(path)
+            parsed = case.parsed = read_report(path)
         except UnreadableSource as error:
             case.faults = [Fault(str(error).rstrip("."))]
             # Mending a permission does not change a file, so no size is kept and the next run tries again.
             size = -1 if isinstance(error.__cause__, OSError) else record.size
             case.record = record._replace(size=size, checked="FAIL")
             return case
-        record = case.record = record._replace(sha256=paper.source.sha256, gist=gist(paper))
+        record = case.record = record._replace(sha256=parsed.source.sha256, gist=gist(parsed))
         twins = self._twins(record)
         same = earlier if earlier and earlier.sha256 == record.sha256 else _renamed_from(twins, record)
-        if paper.source.generated or _is_a_verdict(paper):
+        if parsed.source.generated or _is_a_verdict(parsed):
             case.news = False
         elif same:
             case.record, case.news = record._replace(checked=same.checked, depth=same.depth), False
             if same.depth != READ:
-                self._doubt(case, paper)
+                self._doubt(case, parsed)
         else:
-            self._check(case, paper, twins)
-            self._doubt(case, paper)
+            self._check(case, parsed, twins)
+            self._doubt(case, parsed)
         self._opened.append(case.record)
         return case
 
@@ -113,14 +113,14 @@ class Judging:
             *(each for each in self._opened if each.gist == record.gist),
         ]
 
-    def _check(self, case: _Case, paper: Paper, twins: list[Judgement]) -> None:
+    def _check(self, case: _Case, parsed: ParsedReport, twins: list[Judgement]) -> None:
         faults = [
-            *faults_in(_as_written(paper) if case.due.ours else paper),
-            *islice(self._citations.faults_in(paper), 10 * MOST_FAULTS),
+            *faults_in(_as_written(parsed) if case.due.ours else parsed),
+            *islice(self._citations.faults_in(parsed), 10 * MOST_FAULTS),
         ]
         # Nights that found nothing rightly read alike.
-        quiet = isinstance(paper.data, dict) and paper.data.get("findings") == []
-        if twins and not (quiet or is_empty(paper)):
+        quiet = isinstance(parsed.data, dict) and parsed.data.get("findings") == []
+        if twins and not (quiet or is_empty(parsed)):
             exact = next((twin for twin in twins if twin.sha256 == case.record.sha256), None)
             other = Path((exact or twins[-1]).path).name
             if exact:
@@ -131,12 +131,12 @@ class Judging:
         if faults:
             case.record = case.record._replace(checked="DOUBTFUL" if case.faults[0].doubtful else "FAIL")
 
-    def _doubt(self, case: _Case, paper: Paper) -> None:
+    def _doubt(self, case: _Case, parsed: ParsedReport) -> None:
         """Have the first worker that answers check the claims, or a capable one if that leaves some."""
         job = self._job
-        claims = stated_claims(paper)
+        claims = stated_claims(parsed)
         # What is not a model's finding in one of our reports, code wrote.
-        if paper.broken or is_empty(paper) or (case.due.ours and not claims):
+        if parsed.broken or is_empty(parsed) or (case.due.ours and not claims):
             return
         before = UNREAD if case.news else case.record.depth
         depth = before
@@ -145,9 +145,9 @@ class Judging:
                 continue
             try:
                 check = (
-                    check_stated(worker, job.lane, paper, claims)
+                    check_stated(worker, job.lane, parsed, claims)
                     if claims
-                    else check_text(worker, job.lane, paper)
+                    else check_text(worker, job.lane, parsed)
                 )
             except ModelError as error:
                 self._last_error = "" if worker.down else str(error)
@@ -224,8 +224,8 @@ class Judging:
         return finding
 
     def _cite(self, case: _Case, span: range) -> Evidence:
-        assert case.paper
-        source = replace(case.paper.source, path=Path(case.record.path))
+        assert case.parsed
+        source = replace(case.parsed.source, path=Path(case.record.path))
         evidence = self._job.cite(source, span)
         self._job.report.sources[int(evidence.source) - 1].is_report = True
         evidence.quote = evidence.quote if len(evidence.quote) < 5000 else shorten(evidence.quote, 5000)[:-1]
@@ -238,16 +238,18 @@ def _renamed_from(twins: list[Judgement], record: Judgement) -> Judgement | None
     return next((twin for twin in gone if twin.mtime_ns == record.mtime_ns), None)
 
 
-def _is_a_verdict(paper: Paper) -> bool:
-    return isinstance(paper.data, dict) and paper.data.get("lane") == "report-qa" and "judged" in paper.data
+def _is_a_verdict(parsed: ParsedReport) -> bool:
+    return (
+        isinstance(parsed.data, dict) and parsed.data.get("lane") == "report-qa" and "judged" in parsed.data
+    )
 
 
-def _as_written(paper: Paper) -> Paper:
+def _as_written(parsed: ParsedReport) -> ParsedReport:
     """Blank all of one of our reports but the kept claims. Its status is a tally, and no all-clear."""
     kept = {
-        f"{place}.claim" for place, finding in standing_findings(paper) if finding.get("origin") != "code"
+        f"{place}.claim" for place, finding in standing_findings(parsed) if finding.get("origin") != "code"
     }
     lines = tuple(
-        line if line.place in kept else replace(line, text="-", label="") for line in paper.source.lines
+        line if line.place in kept else replace(line, text="-", label="") for line in parsed.source.lines
     )
-    return replace(paper, source=replace(paper.source, lines=lines))
+    return replace(parsed, source=replace(parsed.source, lines=lines))

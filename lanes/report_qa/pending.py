@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from core.execute import is_running
 from core.report import ReportVerdict
-from core.steps import lane_step
-from core.wording import count
-from core.wrapper import is_running
+from core.schedule.steps import lane_step
+from core.text.phrases import count
 from facts.folders import File, list_files
 from facts.ledger import READ, SKIPPED
 from facts.repository.checkout import printable
-from facts.repository.memory import SKIPPED_SECONDS
-from lanes.job import Job
+from lanes.codebase_sentinel.memory import SKIPPED_SECONDS
+from lanes.runner.job import Job
 from lanes.runner.reading import may_have_capable_worker
 
 

@@ -9,7 +9,7 @@ from facts.names import EVERYONE, same_person
 from facts.outline import as_written
 from facts.source import Source, once_a_source
 from facts.words import content_words, words
-from lanes.job import Job
+from lanes.runner.job import Job
 from lanes.runner.showing import sentence
 from lanes.runner.statement import Statement
 from review.filter import MIN_QUOTE_WORDS

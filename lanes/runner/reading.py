@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from core.models.types import ModelUnavailable, Ranker
 from core.report import Coverage
-from core.wording import count
+from core.text.phrases import count
 from facts.ledger import READ, SKIPPED, UNREAD, Entry, Ledger
 from facts.passages import word_count
 from facts.source import Source, UnreadableSource
-from lanes.job import Job
-from lanes.survey import entry_for, open_source, survey
+from lanes.runner.job import Job
+from lanes.runner.unread import entry_for, open_source, survey
 
 if TYPE_CHECKING:
     from core.models.model import Model

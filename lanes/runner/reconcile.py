@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from core.models.replies import Shape
 from core.models.types import ModelError, ModelUnavailable, Prompt, UnusableReply
-from core.wording import shorten
+from core.text.phrases import shorten
 from facts.names import EVERYONE, same_person
 from facts.outline import parents
 from facts.source import Source, once_a_source

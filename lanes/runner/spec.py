@@ -42,7 +42,7 @@ class LaneSpec(Data):
     # Its findings are tasks: they have owners and deadlines, and code reads those that structure gives.
     tasks: bool = False
     question: str = DEFAULT_QUESTION
-    # Which file in review/reserve/ holds planted findings like this lane's.
+    # Which file in review/canary_sets/ holds planted findings like this lane's.
     canary_set: str = "claims"
     queued: bool = True
     # Lines read under another edition count as unread.

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from brief import gather, outbox, step
+from brief import gather, step
+from brief.delivery import outbox
 from core import state
 from tests.support.mailbox import body, parse
 from tests.support.mornings import fact, finding

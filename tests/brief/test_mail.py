@@ -7,7 +7,7 @@ from aiosmtpd.smtp import AuthResult
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from brief import mail
+from brief.delivery import mail
 from core.errors import UsageError
 from tests.support.mailbox import Mailbox, free_port, parse
 

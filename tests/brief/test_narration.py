@@ -1,6 +1,6 @@
 import pytest
 
-from brief.narration_checks import Sheet, objection
+from brief.narration.checks import Sheet, objection
 from core import state
 from tests.support.mailbox import body
 from tests.support.mornings import fact

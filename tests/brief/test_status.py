@@ -3,7 +3,8 @@ import time
 
 import pytest
 
-from core import jobs, state
+from core import state
+from core.schedule import recorded_jobs
 from tests.support.mornings import fact, finding
 
 
@@ -113,7 +114,7 @@ def test_a_recorded_job_is_watched(home, mornings):
     assert fact(mornings.brief(), "job backup")["level"] == "FAIL"
     mornings.wait(minutes=1)
     mornings.ran("job backup", "running")
-    with jobs.running(home.state, "job backup"):
+    with recorded_jobs.running(home.state, "job backup"):
         assert mornings.brief()["status"] == "ATTENTION"
 
 

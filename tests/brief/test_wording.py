@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 import yaml
 
-from core import frontmatter
+from core.text import frontmatter
 from tests.support.mailbox import body
 from tests.support.mornings import finding
 

@@ -6,7 +6,7 @@ import pytest
 
 from cli import catch_up, night
 from core import state
-from core.wrapper import execute
+from core.execute import execute
 from tests.support.crontab import fake_crontab
 from tests.support.mailbox import Mailbox
 from tests.support.mornings import Mornings

@@ -7,7 +7,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from cli.parser import build_parser
-from core import crontab, steps
+from core.schedule import crontab, steps
 from tests.support.crontab import fake_crontab
 from tests.support.home import PROJECT, Home
 from tests.support.mornings import Mornings, fact

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from core import due
+from core.schedule import due
 
 
 @pytest.fixture

@@ -1,6 +1,6 @@
 import time
 
-from core.prune import prune
+from core.state.prune import prune
 
 DAY = 86400
 TOTALS = "SELECT estimated, sum(requests), sum(prompt_tokens), sum(output_tokens) FROM calls GROUP BY 1"

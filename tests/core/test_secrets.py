@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.secrets import find, mask
+from core.text.secrets import find, mask
 
 # Put together here, so that no scanner takes this file for a leak.
 RANDOM = "q7Lm2Xv9Rt4Bn8Kc" + "3Wd6Yh1Zp5Fs0GjA" + "e2Uo"

@@ -2,7 +2,7 @@ import gzip
 
 import pytest
 
-from core.text import decode
+from core.text.decoding import decode
 
 WESTERN = [
     "Zoë: ok",

@@ -6,7 +6,7 @@ import pytest
 
 from facts.outline import continues, parents
 from facts.structure import Marked, marked_lines
-from lanes.survey import open_source
+from lanes.runner.unread import open_source
 
 
 @pytest.fixture

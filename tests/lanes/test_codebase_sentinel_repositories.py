@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from facts.repository import history
 from facts.repository.checkout import on_disk, printable
-from lanes.codebase_sentinel import watch as watching
+from lanes.codebase_sentinel import scan as watching
 from tests.support.repositories import Repository, claims, fact_sheet, made_up_key, watch
 
 LEAK = {"a.env": f"TOKEN={made_up_key()}\n"}

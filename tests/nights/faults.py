@@ -127,7 +127,7 @@ def step_overruns(house):
 
 
 @contextmanager
-def _model_goes_wrong(house, named, response, *, patience=300):
+def _model_goes_wrong(house, named, response, *, max_wait=300):
     """After a few good answers, the worker or the reviewer gives only this response."""
     name = house.random.choice(["big", "judge"])
     script, settings = house.server.script, house.home.settings["models"][name]
@@ -141,7 +141,7 @@ def _model_goes_wrong(house, named, response, *, patience=300):
 
     print(f"  {name} goes wrong {'after' if benched_first else 'in'} the bench")
     house.night.named.append(f"{named}|{name}.*(become worse|verdicts were voided)")
-    with mock.patch.dict(script, {name: says}), mock.patch.dict(settings, timeout=patience):
+    with mock.patch.dict(script, {name: says}), mock.patch.dict(settings, timeout=max_wait):
         house.home.configure()
         yield
     house.home.configure()
@@ -156,11 +156,11 @@ def _trickle(handler, chunk, pause):
 
 
 def model_hangs(house):
-    return _model_goes_wrong(house, "did not answer", lambda handler: handler.rfile.read(1), patience=0.5)
+    return _model_goes_wrong(house, "did not answer", lambda handler: handler.rfile.read(1), max_wait=0.5)
 
 
 def model_drips(house):
-    return _model_goes_wrong(house, "did not answer", partial(_trickle, chunk=b" ", pause=0.1), patience=0.5)
+    return _model_goes_wrong(house, "did not answer", partial(_trickle, chunk=b" ", pause=0.1), max_wait=0.5)
 
 
 def model_floods(house):

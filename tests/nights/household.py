@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from unittest import mock
 
-from core import due, steps
+from core.schedule import due, steps
 from tests.nights import child, models
 from tests.support.home import git
 from tests.support.mailbox import Mailbox, body

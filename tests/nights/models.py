@@ -15,7 +15,9 @@ FINDS = {
     "pains": r"\w+: (.* by hand .*)",
     "was decided": r"\w+: (We decided .+)",
 }
-_planted = [canary for file in canaries.RESERVE.glob("*.yaml") for canary in canaries.reserve(file.stem, "")]
+_planted = [
+    canary for file in canaries.CANARY_SETS.glob("*.yaml") for canary in canaries.reserve(file.stem, "")
+]
 KNOWN = {(case.evidence, case.claim): true for case, true in suite.load().cases().items()}
 KNOWN |= {(canary.case.evidence, canary.case.claim): canary.true for canary in _planted}
 

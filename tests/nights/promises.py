@@ -5,9 +5,10 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from brief.outbox import Outbox
-from core import due, frontmatter
+from brief.delivery.outbox import Outbox
 from core.config.lanes import BUILTIN_LANES
+from core.schedule import due
+from core.text import frontmatter
 from tests.support.home import git
 from tests.support.mailbox import body
 

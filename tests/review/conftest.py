@@ -23,7 +23,7 @@ def seeded():
 
 
 @pytest.fixture
-def foreign(home):
+def external(home):
     """Write another program's report about MEETING, from (claim, quote) pairs or whole findings."""
 
     def write(*findings, text=MEETING, **head):
@@ -44,12 +44,12 @@ def foreign(home):
 
 
 @pytest.fixture
-def filtered(home, foreign):
+def filtered(home, external):
     """Return one finding as the filter leaves it."""
 
     def run(claim, quote, text=MEETING, **fields):
         finding = {"claim": claim, "evidence": [{"source": 1, "quote": quote}], **fields}
-        report = Report.model_validate_json(foreign(finding, text=text).read_text())
+        report = Report.model_validate_json(external(finding, text=text).read_text())
         filter_report(report, home.root)
         return report.findings[0]
 

@@ -132,12 +132,12 @@ LONG_TALK = (
 
 
 @pytest.fixture
-def shown(home, foreign):
+def shown(home, external):
     """Return what the reviewer is shown of a finding about LONG_TALK, which must pass."""
 
     def run(claim, *quotes, **fields):
         finding = {"claim": claim, "evidence": [{"source": 1, "quote": quote} for quote in quotes], **fields}
-        report = Report.model_validate_json(foreign(finding, text=LONG_TALK).read_text())
+        report = Report.model_validate_json(external(finding, text=LONG_TALK).read_text())
         (passed,) = filter_report(report, home.root)
         return passed.shown
 
@@ -163,23 +163,23 @@ def test_the_reviewer_is_shown_the_owner_and_the_words_of_the_deadline(shown):
     assert claim.startswith("Dana: Send the budget (deadline: ") and claim.endswith("Friday)")
 
 
-def test_a_copy_of_the_prompts_example_is_dropped(home, foreign):
+def test_a_copy_of_the_prompts_example_is_dropped(home, external):
     example = "Dana will order the tulip bulbs."
-    (report,) = home.run("filter", foreign((example, BUDGET), examples=[example])).reports
+    (report,) = home.run("filter", external((example, BUDGET), examples=[example])).reports
     assert "copies an example" in report["findings"][0]["reason"]
 
 
-def test_a_quote_with_a_secret_is_verified_and_masked(home, foreign):
+def test_a_quote_with_a_secret_is_verified_and_masked(home, external):
     line = "the staging password is Xk29!vbq77Lm, so change it"
-    path = foreign(("The staging password must change.", line), text=f"Dana: {line}\nOmar: Will do.\n")
+    path = external(("The staging password must change.", line), text=f"Dana: {line}\nOmar: Will do.\n")
     (report,) = home.run("filter", path).reports
     assert report["findings"][0]["verdict"] == "PENDING"
     assert "Xk29" not in path.read_text()
 
 
-def test_another_programs_verdicts_are_ignored_and_its_fields_kept(home, foreign):
+def test_another_programs_verdicts_are_ignored_and_its_fields_kept(home, external):
     invented = {"source": 1, "quote": "I will fly to the moon"}
-    path = foreign(
+    path = external(
         {"claim": "Dana will fly.", "evidence": [invented], "verdict": "KEEP", "origin": "code", "rank": 3},
         {"claim": "Unlisted source.", "evidence": [{"source": 7, "quote": BUDGET}], "verdict": "KEEP"},
         {"claim": "No evidence.", "verdict": "KEEP"},
@@ -194,8 +194,8 @@ def test_another_programs_verdicts_are_ignored_and_its_fields_kept(home, foreign
     assert (report["status"], report["findings"][0]["rank"]) == ("PENDING", 3)
 
 
-def test_a_missing_source_drops_its_findings(home, foreign):
-    path = foreign(("Dana will send the budget.", BUDGET), sources=[{"id": 1, "path": "gone/sync.txt"}])
+def test_a_missing_source_drops_its_findings(home, external):
+    path = external(("Dana will send the budget.", BUDGET), sources=[{"id": 1, "path": "gone/sync.txt"}])
     (report,) = home.run("filter", path).reports
     assert (report["status"], report["findings"][0]["verdict"]) == ("FAIL", "DROP")
 

@@ -6,9 +6,9 @@ import time_machine
 
 from facts import ledger
 from facts.ledger import READ, Ledger
-from lanes.job import Job
-from lanes.step import lane_named
-from lanes.survey import entry_for, open_source, survey
+from lanes.runner.job import Job
+from lanes.runner.step import lane_named
+from lanes.runner.unread import entry_for, open_source, survey
 from tests.support.admitting import admitted, kept
 
 LANE = "action-items"

@@ -5,7 +5,7 @@ import pytest
 import time_machine
 
 from core.report import Evidence, Finding
-from review.approval import flag_of
+from review.queue.approval import flag_of
 from tests.support.models import use_pair
 
 NOW = dt.datetime(2027, 1, 5, 6).astimezone()

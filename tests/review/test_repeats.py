@@ -2,7 +2,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from review import repeats, rereading
+from review.queue import repeats, rereading
 from tests.support.admitting import admitted, kept
 
 SAID = "I'll send the budget to finance and book the room."

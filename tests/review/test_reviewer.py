@@ -122,9 +122,9 @@ def test_a_model_under_another_name_reviews_itself_only_if_allowed(home, server,
     assert ("Self-review" in next(home.vault.rglob("*action-items.md")).read_text()) == allowed
 
 
-def test_another_programs_report_is_reviewed_in_place_and_not_queued(home, server, monkeypatch, foreign):
+def test_another_programs_report_is_reviewed_in_place_and_not_queued(home, server, monkeypatch, external):
     use_pair(home, server, monkeypatch, {})
-    path = foreign(("Dana will send the budget.", "I'll send the revised budget"))
+    path = external(("Dana will send the budget.", "I'll send the revised budget"))
     result = home.run("review", path)
     assert (result.json["reports"], verdicts(result)) == ([str(path)], ["KEEP"])
     assert home.run("queue").json["items"] == []
@@ -133,9 +133,9 @@ def test_another_programs_report_is_reviewed_in_place_and_not_queued(home, serve
 @pytest.mark.parametrize(
     ("lane", "question"), [("action-items", TASK_QUESTION), ("theirs", DEFAULT_QUESTION)]
 )
-def test_another_programs_tasks_get_the_task_question(home, server, monkeypatch, foreign, lane, question):
+def test_another_programs_tasks_get_the_task_question(home, server, monkeypatch, external, lane, question):
     use_pair(home, server, monkeypatch, {})
-    path = foreign(("Dana will send the budget.", "I'll send the revised budget"), lane=lane)
+    path = external(("Dana will send the budget.", "I'll send the revised budget"), lane=lane)
     assert verdicts(home.run("review", path)) == ["KEEP"]
     assert all(question in prompt for prompt in server.asked("judge"))
 
@@ -161,7 +161,7 @@ def test_the_pass_mark_stops_a_coin_and_spares_a_good_reviewer():
     assert passes(0.9) > 0.98
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in canaries.RESERVE.glob("*.yaml")))
+@pytest.mark.parametrize("name", sorted(path.stem for path in canaries.CANARY_SETS.glob("*.yaml")))
 @pytest.mark.parametrize("threshold", [0.3, 0.5, 0.7, 1.0])
 def test_matching_words_seldom_passes_any_reserve(name, threshold):
     rng = random.Random(1)

@@ -4,8 +4,8 @@ import hashlib
 
 from core.report import Evidence, Finding, Report, ReportSource
 from core.state import transaction
-from review import store
-from review.admission import admit
+from review.queue.admission import admit
+from review.reports import store
 
 
 def kept(claim, *spans, day="2027-01-04", **fields):

@@ -14,7 +14,7 @@ from cli.main import main
 from core import state
 from core.config.load import load
 from core.run import Outcome, Run
-from core.steps import Step
+from core.schedule.steps import Step
 
 PROJECT = Path(__file__).parents[2]
 PACKAGES = ["assistant", "autocommit", "brief", "cli", "core", "facts", "lanes", "review", "vault_ingest"]
@@ -78,7 +78,7 @@ class Home:
     def open_run(self, name="test", budget=30):
         """Yield a Run, for testing a part of a step."""
         db = state.open_state(self.state)
-        run = Run(self.config, Step(name, "", patience=0), db, 0, Outcome(name), time.monotonic() + budget)
+        run = Run(self.config, Step(name, "", max_wait=0), db, 0, Outcome(name), time.monotonic() + budget)
         with contextlib.closing(run):
             yield run
 

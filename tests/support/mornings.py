@@ -3,10 +3,10 @@
 import datetime as dt
 import time
 
-from core import steps
 from core.report import Evidence, Finding, Report, ReportSource
-from review import store
-from review.admission import admit
+from core.schedule import steps
+from review.queue.admission import admit
+from review.reports import store
 
 SATURDAY = dt.datetime(2027, 1, 16, 8, 55)
 

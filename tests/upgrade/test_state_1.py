@@ -10,10 +10,10 @@ import pytest
 import time_machine
 
 from core.state import SCHEMA
-from facts import index
 from facts.ledger import READ, Ledger
+from facts.search import index
 from lanes.opportunity_miner import mentions
-from lanes.survey import open_source
+from lanes.runner.unread import open_source
 from tests.nights import models
 from tests.support.admitting import admitted, kept
 from tests.upgrade import frozen

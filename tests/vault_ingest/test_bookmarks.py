@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from core import frontmatter
+from core.text import frontmatter
 from vault_ingest.bookmarks import bookmarks, notes
 
 

@@ -2,8 +2,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from core import frontmatter, markdown
-from core.wording import one_line
+from core.text import frontmatter, markdown
+from core.text.phrases import one_line
 
 MARKS = [*"\\`*_[]()!<>|$^#=~%:&-+.\"'\n a", "1", "__", "&lt;", "---", "http://a.example"]
 TEXTS = st.lists(st.sampled_from(MARKS), max_size=15).map("".join)

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.vaults import generate
+from facts.vault.resolve import Resolver
 from tests.support.home import SHARED
 from vault_ingest.garden import cache, garden
 from vault_ingest.garden import scan as scanning
-from vault_ingest.garden.resolve import Resolver
 
 TARGET = """---
 aliases: [Nickname]

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core import frontmatter
+from core.text import frontmatter
 from core.vault import Vault
 from tests.support.home import SHARED
 from tests.support.server import completion

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from core.errors import Failed, UsageError
 from core.run import Run
-from core.wording import count
+from core.text.phrases import count
 
 
 def bookmarks(run: Run) -> str:

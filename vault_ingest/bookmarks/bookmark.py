@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote, unquote, urlsplit, urlunsplit
 
-from core.secrets import mask
+from core.text.secrets import mask
 from facts.dates.calendar import calendar_dates
 
 MAX_URL = 8000

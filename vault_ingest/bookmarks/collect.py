@@ -7,11 +7,11 @@ from pathlib import Path
 from core import state
 from core.config.ingest import BookmarksConfig
 from core.run import Run
-from core.secrets import mask
-from core.wording import count, one_line, shorten
+from core.text.phrases import count, one_line, shorten
+from core.text.secrets import mask
 from facts.folders import explain
-from facts.notes import fold
 from facts.source import UnreadableSource
+from facts.vault.notes import fold
 from vault_ingest.bookmarks import browsers, firefox
 from vault_ingest.bookmarks.bookmark import MAX_URL, Bookmark, clean, key_of
 

@@ -5,17 +5,18 @@ from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from core import clock, frontmatter, markdown, state
+from core import clock, state
 from core.files import write_file
 from core.run import Run
+from core.text import frontmatter, markdown
 from core.vault import Edited
 from facts.folders import list_files
-from facts.notes import is_note
 from facts.source import Source
+from facts.vault.notes import is_note
 from vault_ingest.bookmarks.bookmark import clean, key_of
+from vault_ingest.names import Names, survey_vault
 from vault_ingest.prose import paragraphs
 from vault_ingest.rendering import address_in, unlinked, web_link
-from vault_ingest.survey import Names, survey_vault
 
 _OPENINGS = {"heading": "## ", "item": "- ", "text": "", "code": "> "}
 _HEAD_BYTES = 16_000

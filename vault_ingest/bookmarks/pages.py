@@ -6,9 +6,9 @@ from pathlib import Path
 
 from core import clock
 from core.run import Run, log
-from core.secrets import MASK
+from core.text.phrases import count, shorten
+from core.text.secrets import MASK
 from core.vault import Edited
-from core.wording import count, shorten
 from vault_ingest.bookmarks.article import read_article
 from vault_ingest.bookmarks.fetch import Download, NotFetched, Refused, download
 from vault_ingest.bookmarks.notes import put, render

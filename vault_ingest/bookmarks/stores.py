@@ -5,8 +5,8 @@ import plistlib
 import sqlite3
 from pathlib import Path
 
-from core.text import decode
-from core.wording import shorten
+from core.text.decoding import decode
+from core.text.phrases import shorten
 from facts.readers import load
 from facts.source import UnreadableSource
 from vault_ingest.bookmarks import firefox

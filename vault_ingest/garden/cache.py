@@ -11,7 +11,7 @@ from pathlib import Path
 from core import state
 from core.errors import Held
 from core.run import Run
-from core.wording import count
+from core.text.phrases import count
 from facts.folders import File, explain
 
 # Raise it when a scan would come out differently.

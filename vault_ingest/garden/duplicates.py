@@ -19,7 +19,7 @@ _CUTS = (b"\n", b",", b"e ", b"s ", b"a ", "。".encode(), "，".encode())
 _WORD = re.compile(r"\w+")
 
 
-def marks_of(body: str) -> list[int]:
+def fingerprints_of(body: str) -> list[int]:
     """Return a hash of the whole text, then the lowest hashes of its phrases. Alike texts share most."""
     data = body.strip().encode().lower()
     if len(data) < SHORTEST:

@@ -4,11 +4,11 @@ import sqlite3
 from collections.abc import Callable, Iterator
 from functools import cached_property, lru_cache, partial
 
-from core.config.tending import ProblemKind
-from facts.notes import fold, is_note
+from core.config.vault import ProblemKind
+from facts.vault.notes import fold, is_note
+from facts.vault.resolve import Resolver
 from vault_ingest.garden import cache
 from vault_ingest.garden.problem import Problem
-from vault_ingest.garden.resolve import Resolver
 from vault_ingest.garden.suggest import Suggester, closest, spelling
 
 NAMESAKES_SHOWN = 3

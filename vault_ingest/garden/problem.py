@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from core.config.tending import ProblemKind
-from facts.notes import fold
+from core.config.vault import ProblemKind
+from facts.vault.notes import fold
 
 # In the order of the report: what is plainly wrong before what is only untidy.
 NOUNS: dict[ProblemKind, str] = {

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from core.markdown import frontmatter, inline
-from core.wording import count, shorten
+from core.text.markdown import frontmatter, inline
+from core.text.phrases import count, shorten
 from vault_ingest.garden.problem import NOUNS, Problem
 
 NEW_SHOWN = 50

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from core import frontmatter
-from core.config.tending import ProblemKind
-from core.markdown import MARK
-from facts.notes import aliases_of
-from vault_ingest.garden.duplicates import marks_of
+from core.config.vault import ProblemKind
+from core.text import frontmatter
+from core.text.markdown import MARK
+from facts.vault.notes import aliases_of
+from vault_ingest.garden.duplicates import fingerprints_of
 from vault_ingest.garden.markup import WIKILINK, Link, read_markup, url_target, wiki_target
 
 _MARKDOWN_LINK = re.compile(r"\[[^\[\]\n]*+\]\(<?([^()<>\s]++)>?\)")
@@ -63,7 +63,7 @@ def _scan_note(text: str) -> Scan:
         ),
         flaws=flaws,
         links=[*_property_links(properties, block), *markup.links],
-        marks=marks_of(body),
+        marks=fingerprints_of(body),
         aliases=aliases_of(properties),
         tags=_tags(properties, body),
         anchors=markup.anchors,

@@ -5,11 +5,11 @@ import re
 import time
 from dataclasses import replace
 
-from core.config.tending import GardenConfig
+from core.config.vault import GardenConfig
 from core.run import Run
+from core.text.phrases import count
 from core.vault import Edited
-from core.wording import count
-from facts.notes import fold, list_vault
+from facts.vault.notes import fold, list_vault
 from vault_ingest.garden import cache, history
 from vault_ingest.garden.problem import NOUNS, Problem
 from vault_ingest.garden.report import GardenReport, tally

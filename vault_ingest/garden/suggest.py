@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 
-from facts.notes import fold, is_note
+from facts.vault.notes import fold, is_note
 
 NEIGHBOURS = 8
 LIKENESS = 85

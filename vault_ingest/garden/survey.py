@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from core.config import Config
 from facts.folders import File
-from facts.notes import Layout, is_note
+from facts.vault.notes import Layout, is_note
 from vault_ingest.garden import cache
 from vault_ingest.garden.duplicates import duplicates
 from vault_ingest.garden.links import LinkChecker

@@ -2,28 +2,28 @@
 
 from core.errors import UsageError
 from core.run import Run
-from core.wording import count
+from core.text.phrases import count
 from vault_ingest.ingest.inbox import waiting_files
-from vault_ingest.ingest.shelf import Shelf
+from vault_ingest.ingest.pages import Pages
 
 
 def ingest(run: Run) -> str:
     if not run.config.ingest:
         raise UsageError(f"{run.config.file}: add `ingest: {{inbox: FOLDER}}`.")
-    shelf = Shelf(run)
+    pages = Pages(run)
     done = []
     if files := waiting_files(run, run.config.ingest.inbox):
-        from vault_ingest.ingest.intake import Intake
+        from vault_ingest.ingest.loop import IngestLoop
 
-        intake = Intake(run, shelf)
-        intake.take(files)
-        if intake.notes:
-            done.append(f"{count(intake.notes, 'note')} written in {run.config.folder}/Sources")
-        if intake.links:
-            done.append(f"{count(intake.links, 'link')} without page text listed")
+        loop = IngestLoop(run, pages)
+        loop.take(files)
+        if loop.notes:
+            done.append(f"{count(loop.notes, 'note')} written in {run.config.folder}/Sources")
+        if loop.links:
+            done.append(f"{count(loop.links, 'link')} without page text listed")
     # Also after a run that was killed between a note and the index.
     if run.db.execute("SELECT 1 FROM ingest_sources WHERE NOT listed").fetchone():
-        from vault_ingest.ingest.library import write_library
+        from vault_ingest.ingest.index_pages import write_index_pages
 
-        write_library(run, shelf)
+        write_index_pages(run, pages)
     return ", ".join(done) or ("Nothing new in the inbox" if run.outcome.status == "ok" else "")

@@ -5,11 +5,11 @@ import re
 from pydantic import BaseModel
 from rapidfuzz import fuzz, utils
 
-from core.secrets import mask
-from core.wording import one_line, shorten
+from core.text.phrases import one_line, shorten
+from core.text.secrets import mask
 from facts.words import content_words, words
-from review.backing import unbacked
-from vault_ingest.ingest.asking import MOST_SENTENCES, MOST_TOPICS, Answer
+from review.claim_details import unbacked
+from vault_ingest.ingest.prompts import MOST_SENTENCES, MOST_TOPICS, Answer
 from vault_ingest.ingest.sentences import LONGEST_SENTENCE, Part
 
 # Out of 100. The model's words only find the sentence; the quote is cut from the source.
@@ -25,7 +25,7 @@ class Point(BaseModel):
     index: int
 
 
-class Gist(BaseModel):
+class PartSummary(BaseModel):
     """What has been checked, of one part."""
 
     summary: str
@@ -36,7 +36,7 @@ class Gist(BaseModel):
     dropped: list[str] = []
 
 
-def check(title: str, part: Part, answer: Answer, model: str, *, is_last_try: bool) -> Gist:
+def check(title: str, part: Part, answer: Answer, model: str, *, is_last_try: bool) -> PartSummary:
     """Raises ValueError if no sentence is backed, unless on the last try a quote can stand for them."""
     evidence = f"{title}\n{part.text}"
     kept: dict[str, int] = {}
@@ -65,7 +65,7 @@ def check(title: str, part: Part, answer: Answer, model: str, *, is_last_try: bo
         else:
             topics.append(topic)
     points = [Point(index=index) for index in dict.fromkeys(kept.values())]
-    return Gist(
+    return PartSummary(
         summary=" ".join(map(_closed, kept)), points=points, topics=topics, model=model, dropped=dropped
     )
 

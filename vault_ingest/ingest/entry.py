@@ -4,12 +4,12 @@ import datetime as dt
 import re
 from dataclasses import dataclass
 
-from core import frontmatter
-from core.secrets import mask
-from core.text import decode
-from facts.notes import is_note
+from core.text import frontmatter
+from core.text.decoding import decode
+from core.text.secrets import mask
 from facts.readers import load, read_source
 from facts.source import Source
+from facts.vault.notes import is_note
 from vault_ingest.bookmarks.bookmark import clean
 from vault_ingest.ingest.inbox import Waiting
 from vault_ingest.ingest.sentences import Sentence, sentences_of

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core import state
 from core.run import Run
-from core.wording import count, one_line
+from core.text.phrases import count, one_line
 from facts.folders import File, list_files
 
 

@@ -1,15 +1,15 @@
 """The note of one source."""
 
-from core import markdown
-from core.markdown import inline
 from core.run import Run
-from core.wording import count
+from core.text import markdown
+from core.text.markdown import inline
+from core.text.phrases import count
 from facts.words import content_words
 from vault_ingest.ingest import inbox
-from vault_ingest.ingest.checking import Gist
-from vault_ingest.ingest.digest import Digest
+from vault_ingest.ingest.checking import PartSummary
+from vault_ingest.ingest.pages import Pages
 from vault_ingest.ingest.sentences import Sentence
-from vault_ingest.ingest.shelf import Shelf
+from vault_ingest.ingest.source_summary import SourceSummary
 from vault_ingest.ingest.subjects import fitting_tags, subjects_among
 from vault_ingest.ingest.summarising import Reading
 from vault_ingest.rendering import unlinked, web_link
@@ -17,14 +17,14 @@ from vault_ingest.rendering import unlinked, web_link
 MOST_RELATED = 6
 
 
-def write_note(run: Run, shelf: Shelf, reading: Reading) -> None:
+def write_note(run: Run, pages: Pages, reading: Reading) -> None:
     """Write the note, and only then mark its source as done."""
     entry, source = reading.entry, reading.entry.source
     read = [(part, reading.gists[part.key]) for part in reading.parts if part.key in reading.gists]
     gists = [gist for _, gist in read]
     points = [part.sentences[point.index] for part, gist in read for point in gist.points]
     topics = [topic for gist in gists for topic in gist.topics]
-    tags = fitting_tags(entry, topics, shelf.survey.tags)
+    tags = fitting_tags(entry, topics, pages.survey.tags)
     subjects = subjects_among([*topics, *(tag.rpartition("/")[2] for tag in tags)])
     properties = {
         "title": unlinked(source.title),
@@ -45,18 +45,18 @@ def write_note(run: Run, shelf: Shelf, reading: Reading) -> None:
         *_left_out(len(reading.parts), gists),
         "## Key points",
         "\n".join(map(_point, points)),
-        *_related(run, shelf, reading, list(subjects)),
+        *_related(run, pages, reading, list(subjects)),
     ]
     text = markdown.frontmatter(properties) + "\n\n".join(blocks) + "\n"
-    shelf.put(f"source {entry.file.id}", "Sources", source.title, "summary", text)
+    pages.put(f"source {entry.file.id}", "Sources", source.title, "summary", text)
     quotes = _quotes([*points, *entry.sentences], subjects)
-    digest = Digest(
+    digest = SourceSummary(
         title=source.title, date=entry.date, summary=gists[0].summary, subjects=subjects, quotes=quotes
     )
     inbox.settle(run, entry.file, source.sha256, digest.model_dump_json(), is_link=False)
 
 
-def _left_out(parts: int, gists: list[Gist]) -> list[str]:
+def _left_out(parts: int, gists: list[PartSummary]) -> list[str]:
     remarks = []
     if missing := parts - len(gists):
         remarks.append(f"{missing} of {count(parts, 'part')} got no summary that passed the checks.")
@@ -72,11 +72,11 @@ def _point(sentence: Sentence) -> str:
     return f"- “{inline(sentence.text)}”" + (f" ({inline(where)})" if where else "")
 
 
-def _related(run: Run, shelf: Shelf, reading: Reading, keys: list[str]) -> list[str]:
+def _related(run: Run, pages: Pages, reading: Reading, keys: list[str]) -> list[str]:
     text = "\n".join([reading.entry.source.title, *(part.text for part in reading.parts)])
     itself = reading.entry.source.path
-    named = [note.path for note in shelf.notes.related_notes(text, MOST_RELATED)]
-    notes = [note for note in dict.fromkeys([*named, *shelf.notes_on(keys)]) if note.resolve() != itself]
+    named = [note.path for note in pages.notes.related_notes(text, MOST_RELATED)]
+    notes = [note for note in dict.fromkeys([*named, *pages.notes_on(keys)]) if note.resolve() != itself]
     links = [f"- {markdown.link(run.config.vault, note)}" for note in notes[:MOST_RELATED]]
     return ["## Related notes", "\n".join(links)] if links else []
 

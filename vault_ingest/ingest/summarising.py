@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from core.models.model import Model
 from core.models.types import ModelError, ModelUnavailable
 from core.run import Run, log
-from vault_ingest.ingest.asking import Answer, prompt_for
-from vault_ingest.ingest.checking import Gist, check
+from vault_ingest.ingest.checking import PartSummary, check
 from vault_ingest.ingest.entry import Entry
+from vault_ingest.ingest.prompts import Answer, prompt_for
 from vault_ingest.ingest.sentences import Part, parts_of
 
 # In bytes.
@@ -21,7 +21,7 @@ class Reading:
     entry: Entry
     parts: list[Part]
     # By the part's key.
-    gists: dict[str, Gist]
+    gists: dict[str, PartSummary]
     errors: list[ModelError] = field(default_factory=list)
 
     @property
@@ -61,13 +61,13 @@ def summarise(run: Run, model: Model, entries: list[Entry]) -> list[Reading]:
     return readings
 
 
-def _stored(run: Run, entry: Entry) -> dict[str, Gist]:
+def _stored(run: Run, entry: Entry) -> dict[str, PartSummary]:
     rows = run.db.execute("SELECT sha256, gist FROM ingest_parts WHERE source = ?", (entry.file.id,))
-    return {row["sha256"]: Gist.model_validate_json(row["gist"]) for row in rows}
+    return {row["sha256"]: PartSummary.model_validate_json(row["gist"]) for row in rows}
 
 
-def _ask(model: Model, batch: list[tuple[Reading, Part]]) -> list[Gist | ModelError]:
-    gists: dict[int, Gist] = {}
+def _ask(model: Model, batch: list[tuple[Reading, Part]]) -> list[PartSummary | ModelError]:
+    gists: dict[int, PartSummary] = {}
 
     def keep(index: int, answer: Answer) -> None:
         reading, part = batch[index]

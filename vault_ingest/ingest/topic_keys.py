@@ -3,7 +3,7 @@
 import sqlite3
 
 from core.state import rekeying
-from vault_ingest.ingest.digest import Digest
+from vault_ingest.ingest.source_summary import SourceSummary
 from vault_ingest.ingest.subjects import key_of
 
 # Raise it when `key_of` changes, as it does with the stemmer.
@@ -16,7 +16,7 @@ def update_topic_keys(db: sqlite3.Connection) -> None:
         if not outdated:
             return
         rows = db.execute("SELECT id, digest FROM ingest_sources WHERE digest NOT NULL")
-        digests = {source: Digest.model_validate_json(text) for source, text in rows}
+        digests = {source: SourceSummary.model_validate_json(text) for source, text in rows}
         new = {key: key_of(name) for digest in digests.values() for key, name in digest.subjects.items()}
         for source, digest in digests.items():
             digest.subjects = {new[key]: name for key, name in digest.subjects.items()}

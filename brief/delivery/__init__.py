@@ -1,0 +1,1 @@
+"""Where a finished brief goes: the outbox, the mail and the vault."""

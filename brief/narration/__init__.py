@@ -1,0 +1,1 @@
+"""The brief's opening, which a model words and code checks."""

@@ -1,0 +1,1 @@
+"""What runs when: the step table, the crontab, and what is due."""

@@ -1,1 +1,0 @@
-"""Facts about reports that this pipeline or another agent wrote."""

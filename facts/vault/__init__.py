@@ -1,0 +1,1 @@
+"""A vault as Obsidian sees it: its notes, links and Markdown."""

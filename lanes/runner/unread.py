@@ -1,0 +1,147 @@
+"""Finds out which of a lane's files hold unread text, without a model."""
+
+import time
+from collections.abc import Callable
+from itertools import pairwise
+from pathlib import Path
+
+from core.state import transaction
+from core.text.phrases import count
+from facts.first_look import FirstLook
+from facts.folders import File, list_files
+from facts.ledger import READ, UNREAD, Entry, Ledger
+from facts.passages import in_pieces, word_count
+from facts.source import Source, UnreadableSource
+from lanes.runner.job import Job
+
+DAY = 86400
+FILES_A_TRANSACTION = 200
+# So many lines in common make a file a copy of another.
+COPIED_LINES = 8
+
+
+def survey(job: Job, ledger: Ledger) -> list[Entry]:
+    """Return an up-to-date entry for each readable file, the most recent first."""
+    run = job.run
+    skip = [run.config.home, run.config.state]
+    listing = list_files(job.paths, skip=skip)
+    for failure in listing.failures:
+        job.failure(failure)
+    known, outdated = ledger.files(), ledger.outdated()
+    first_look = _first_look(job, [file.path for file in listing.files if file.path not in known], skip)
+    contents = {entry.sha256 for entry in known.values()}
+    any_gone = not run.step.one_off and bool(known.keys() - {file.path for file in listing.files})
+    changed = [
+        file
+        for file in listing.files
+        if file.path not in known or file.path in outdated or not known[file.path].describes(file)
+    ]
+
+    def depths_of(file: File, source: Source) -> list[int]:
+        keys, before = ledger.keys(source), known.get(file.path)
+        if before and file.path in outdated and before.sha256 == source.sha256:
+            _carry_over(ledger, source, keys, before.depth)
+        elif not (before or source.dated or source.sha256 in contents):
+            _set_apart(ledger, source, keys, may_be_renamed=any_gone)
+        return ledger.depths(keys)
+
+    changed.sort(key=lambda file: -file.mtime_ns)
+    named = len(job.report.facts)
+    for start in range(0, len(changed), FILES_A_TRANSACTION):
+        if run.seconds_left() < run.step.budget / 2:
+            job.outage(f"{count(len(changed) - start, 'file')} not opened yet: the time budget ran out")
+            break
+        entries = [_examine(job, file, depths_of) for file in changed[start : start + FILES_A_TRANSACTION]]
+        with job.storing() if len(job.report.facts) > named else transaction(run.db):
+            for entry in entries:
+                ledger.save(entry)
+                first_look.opened(entry, known.get(entry.path), seen_elsewhere=entry.sha256 in contents)
+        known |= {entry.path: entry for entry in entries}
+    present = [known[file.path] for file in listing.files if file.path in known]
+    if not (run.step.one_off or listing.failures):
+        with transaction(run.db):
+            ledger.remove(known.keys() - {file.path for file in listing.files})
+        _note_silence(job, listing.files, had_files=bool(known))
+    job.fact("Sources", "OK", f"{count(len(listing.files), 'file')}, {len(changed):,} new or changed")
+    for path, why in listing.passed_over:
+        job.fact(Path(path).name, "INFO", f"{path} was passed over: {why}")
+    if unreadable := [Path(entry.path).name for entry in present if entry.problem]:
+        run.note(
+            f"{job.lane.name}: unreadable", "INFO", f"{len(unreadable)} not read: {', '.join(unreadable[:5])}"
+        )
+    return sorted((entry for entry in present if not entry.problem), key=lambda e: e.date, reverse=True)
+
+
+def open_source(path: str) -> Source:
+    from facts.readers import read_source
+
+    return in_pieces(read_source(Path(path)))
+
+
+def entry_for(file: File | Entry, source: Source, depths: list[int]) -> Entry:
+    depth = min(depths, default=READ)
+    left = sum(word_count(line) for line, each in zip(source.lines, depths, strict=True) if each == depth)
+    date = max((line.date for line in source.lines if line.date), default=source.date)
+    return Entry(file.path, file.size, file.mtime_ns, source.sha256, str(date), depth, left * (depth != READ))
+
+
+def _first_look(job: Job, unknown: list[str], skip: list[Path]) -> FirstLook:
+    """Paths on the command line are a first look too, unless they are in a source that has had one."""
+    run = job.run
+    settings = run.config.lanes.get(job.lane.name)
+    sources = settings.sources if settings else []
+    first_look = FirstLook(run.db, job.lane.name, job.lane.edition)
+    if run.step.one_off or first_look.are_new(sources):
+        first_look.begin(sources, unknown, skip)
+        if not run.step.one_off:
+            first_look.finish(sources, skip)
+    return first_look
+
+
+def _carry_over(ledger: Ledger, source: Source, keys: list[int], depth: int) -> None:
+    """Give lines whose keys have changed the depth that their whole file had reached."""
+    ledger.mark(
+        source, [key for key, own in zip(keys, ledger.depths(keys), strict=True) if own < depth], depth
+    )
+
+
+def _set_apart(ledger: Ledger, source: Source, keys: list[int], *, may_be_renamed: bool) -> None:
+    """With no date in their keys, a new file's lines would pass for the same words in any other file."""
+    days = [line.date for line in source.lines]
+    depths = ledger.depths(keys)
+    shared = [key for key, day, depth in zip(keys, days, depths, strict=True) if depth > UNREAD and not day]
+    is_same_text = 2 * len(shared) >= len(keys) and (may_be_renamed or len(shared) >= COPIED_LINES)
+    if not is_same_text:
+        ledger.unmark(shared)
+
+
+def _examine(job: Job, file: File, depths_of: Callable[[File, Source], list[int]]) -> Entry:
+    try:
+        source = open_source(file.path)
+    except UnreadableSource as error:
+        job.fact(Path(file.path).name, "WARN", f"{file.path} {error}")
+        # Mending a permission does not change a file, so no size is kept and the next run tries again.
+        size = -1 if isinstance(error.__cause__, OSError) else file.size
+        return Entry(file.path, size, file.mtime_ns, "", "", READ, 0, str(error))
+    for warning in source.warnings:
+        job.fact(source.path.name, "INFO", warning)
+    depths = [READ] * len(source.lines) if source.generated else depths_of(file, source)
+    return entry_for(file, source, depths)
+
+
+def _note_silence(job: Job, files: list[File], *, had_files: bool) -> None:
+    name = f"{job.lane.name}: sources"
+    if not files:
+        where = ", ".join(map(str, job.paths))
+        if had_files:
+            job.run.note(name, "UNKNOWN", f"{where} is now empty. Is its disk mounted?")
+        else:
+            job.run.note(name, "WARN", f"there is nothing to read in {where}")
+        return
+    days = sorted({file.mtime_ns // 10**9 // DAY for file in files})[-12:]
+    usual = max((later - earlier for earlier, later in pairwise(days)), default=0)
+    silent = int(time.time()) // DAY - days[-1]
+    if len(days) >= 5 and silent > max(2 * usual, 6):
+        # After two months it is how things are, not news.
+        text = f"nothing new for {silent} days; the longest recent gap was {count(usual, 'day')}"
+        job.run.note(name, "WARN" if silent < 60 else "INFO", text)

@@ -1,0 +1,1 @@
+"""Reports in the state, and their notes in the vault."""
