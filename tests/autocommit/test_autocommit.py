@@ -14,7 +14,7 @@ NOTE = "Nightlanes/Sources/Slow bread.md"
 
 @pytest.fixture
 def repository(home, monkeypatch):
-    monkeypatch.setattr(step, "LOCK_PATIENCE", 0)
+    monkeypatch.setattr(step, "LOCK_WAIT", 0)
     home.run("autocommit")  # Writes the empty queue note.
     home.write("vault/Mine.md", "one\n")
     home.write("vault/Other.md", "one\n")
