@@ -1,7 +1,6 @@
 """The commit's subject: the narrator phrases it, and code bounds it and strips it."""
 
 import re
-import time
 
 from pydantic import BaseModel
 
@@ -29,16 +28,13 @@ class Phrased(BaseModel):
 def subject_for(run: Run, topics: list[Topic]) -> str:
     lines = [f"{topic.action} {topic.name}{_titles(topic)}" for topic in topics]
     prompt = Prompt(INSTRUCTIONS, "\n".join(lines), max_tokens=40)
-    deadline = run.deadline
-    run.deadline = time.monotonic() + min(SECONDS, run.seconds_left() / 2)
     try:
-        said = run.router.ask("narrator", prompt, Phrased).subject
+        with run.limited_to(min(SECONDS, run.seconds_left() / 2)):
+            _, phrased = run.router.ask("narrator", prompt, Phrased)
     except ModelError as error:
         log.info("plain subject: %s", error)
         return plain_subject(topics)
-    finally:
-        run.deadline = deadline
-    return _stripped(said) or plain_subject(topics)
+    return _stripped(phrased.subject) or plain_subject(topics)
 
 
 def _stripped(said: str) -> str:

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from core import clock
 from core.config import Config
 from core.fact import Fact, Level
-from core.schedule import due
+from core.schedule import due, markers
 from core.schedule.steps import Step, night
-from core.state import markers
 from core.text.phrases import count
 
 DAY = 86400
@@ -93,14 +92,14 @@ def _unrecorded(config: Config, step: Step, standing: due.StepStatus) -> Fact | 
 
 def _traced(config: Config, step: Step, since: float) -> list[Fact]:
     """Tell of the night's runs that left no record, where another run stands for them."""
-    told: dict[markers.Trace, str] = {
+    told: dict[markers.Marker, str] = {
         "gave-way": "A second run was started {}, while one was going, and gave way.",
         "unrecorded": "A run {} could not write to the database. Check free space and permissions.",
     }
     return [
         Fact(f"{step.name}, another run", "INFO", text.format(_moment(moment)))
-        for trace, text in told.items()
-        if (moment := markers.left_at(config, step, trace)) >= max(since, time.time() - DAY)
+        for marker, text in told.items()
+        if (moment := markers.left_at(config, step, marker)) >= max(since, time.time() - DAY)
     ]
 
 

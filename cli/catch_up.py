@@ -9,14 +9,14 @@ from pathlib import Path
 from filelock import Timeout
 
 from cli.brief import brief, sound_sections
-from cli.night import STATE_ERRORS, only_night, opened, run_step
+from cli.running import STATE_ERRORS, only_night, opened, run_step
 from core import state
 from core.config import Config
 from core.config.load import config_path, load
 from core.errors import Held, UsageError
-from core.execute import is_running
 from core.run import Outcome
 from core.schedule import due, steps
+from core.schedule.due import is_running
 from core.schedule.steps import MINUTE, Step
 
 # Shared among the steps, because by day the person wants the machine.

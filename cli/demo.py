@@ -9,7 +9,8 @@ from cli.init import servers
 from cli.init.dialogue import Dialogue
 from cli.init.download import download_builtins
 from cli.init.models import is_called, preference
-from cli.night import only_night, opened, run_step, summed_up
+from cli.night import summed_up
+from cli.running import only_night, opened, run_step
 from core.config import Config
 from core.config.load import load
 from core.config.models import BUILTIN_JUDGE

@@ -1,34 +1,22 @@
 """`night`: every step once, in order."""
 
 import contextlib
-import sqlite3
-import sys
 import time
-from collections.abc import Iterator
 from pathlib import Path
 
-from filelock import Timeout
-
-from core import state
+from cli.catch_up import run_missed
+from cli.running import STATE_ERRORS, only_night, opened, run_step
 from core.config import Config
 from core.config.load import load
-from core.errors import Failed, Held, UsageError
-from core.execute import execute
 from core.run import Outcome, Status
 from core.schedule import due, steps
-from core.schedule.steps import Step
-from core.terminal import WIDEST_NAME, table
 from core.text.phrases import count, one_line
 
-# The steps say so themselves when the state is broken, and the brief must still go out.
-STATE_ERRORS = (OSError, sqlite3.Error, Failed)
 BEST_FIRST: list[Status] = ["ok", "held", "failed"]
 
 
 def night(name: str, config_file: Path | None, every_lane: bool, catch_up: bool) -> Outcome:
     if catch_up:
-        from cli.catch_up import run_missed
-
         return summed_up(name, run_missed(config_file))
     return summed_up(name, run_night(load(config_file), every_lane=every_lane))
 
@@ -48,19 +36,6 @@ def run_night(config: Config, *, every_lane: bool = False) -> list[Outcome]:
     return outcomes
 
 
-def run_step(config: Config, step: Step) -> Outcome:
-    options = {flag.removeprefix("--").replace("-", "_"): True for flag in step.flags}
-    start = time.monotonic()
-    try:
-        outcome = execute(config, step, **options)
-    except UsageError as error:
-        outcome = Outcome(step.name, "failed", str(error))
-    if sys.stderr.isatty():
-        row = (outcome.status, step.name, f"{outcome.summary} ({time.monotonic() - start:.0f} s)")
-        print(table([row], sys.stderr, WIDEST_NAME), file=sys.stderr)
-    return outcome
-
-
 def summed_up(name: str, outcomes: list[Outcome]) -> Outcome:
     status = BEST_FIRST[max((BEST_FIRST.index(outcome.status) for outcome in outcomes), default=0)]
     summary = f"Ran {count(len(outcomes), 'step')}." if outcomes else "Nothing to run."
@@ -70,21 +45,6 @@ def summed_up(name: str, outcomes: list[Outcome]) -> Outcome:
     reports = dict.fromkeys(report for outcome in outcomes for report in outcome.reports)
     each = [{"step": o.step, "status": o.status, "summary": o.summary} for o in outcomes]
     return Outcome(name, status, summary, list(reports), {"steps": each})
-
-
-@contextlib.contextmanager
-def only_night(config: Config) -> Iterator[None]:
-    with contextlib.ExitStack() as stack:
-        with contextlib.suppress(*STATE_ERRORS):
-            try:
-                stack.enter_context(state.lock(config.state, "night").acquire(timeout=0))
-            except Timeout:
-                raise Held("Another night is still going.") from None
-        yield
-
-
-def opened(config: Config) -> contextlib.closing[sqlite3.Connection]:
-    return contextlib.closing(state.open_state(config.state, max_wait=5))
 
 
 def _resting(config: Config) -> list[str]:

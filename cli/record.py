@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from cli.night import STATE_ERRORS, opened
+from cli.running import STATE_ERRORS, opened
 from core import process, state
 from core.config.fields import Seconds
 from core.config.load import load

@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from cli.night import opened
+from cli.running import opened
 from core.config import Config
 from core.config.lanes import BUILTIN_LANES
 from core.config.load import load

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from brief.watch import DAY, watch
-from cli.night import STATE_ERRORS, opened
+from cli.running import STATE_ERRORS, opened
 from core import clock
 from core.config import Config
 from core.config.load import load

@@ -15,8 +15,8 @@ from core import state
 from core.config import Config
 from core.errors import Failed, Held, UsageError
 from core.run import Outcome, Run, log
+from core.schedule import markers
 from core.schedule.steps import Step
-from core.state import markers
 from core.text.secrets import mask
 
 LOG_BYTES = 500_000
@@ -46,14 +46,6 @@ def execute(config: Config, step: Step, **arguments: Any) -> Outcome:
         stack.callback(run.close)
         _finish(run, _work(run, arguments))
         return run.outcome
-
-
-def is_running(config: Config, step: Step) -> bool:
-    try:
-        with state.lock(config.state, step.slug).acquire(timeout=0):
-            return False
-    except Timeout:
-        return True
 
 
 def _take_lock(config: Config, step: Step, stack: ExitStack) -> bool:

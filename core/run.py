@@ -69,6 +69,16 @@ class Run:
     def out_of_time(self) -> bool:
         return self.seconds_left() <= 0
 
+    @contextmanager
+    def limited_to(self, seconds: float) -> Iterator[None]:
+        """Give the block at most so many of the run's seconds. The rest are there again after it."""
+        kept_back = max(self.seconds_left() - max(seconds, 0), 0)
+        self.deadline -= kept_back
+        try:
+            yield
+        finally:
+            self.deadline += kept_back
+
     def note(self, name: str, level: Level, text: str) -> None:
         """Tell the brief a fact."""
         self.facts.append(Fact(name, level, mask(text)))

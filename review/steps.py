@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import Path
 
 from core import state
-from core.execute import is_running
 from core.models.types import ModelUnavailable, name_mark
 from core.report import Report
 from core.run import Run
+from core.schedule.due import is_running
 from core.schedule.steps import lane_step
 from core.text.phrases import count
 from facts.ledger import Ledger

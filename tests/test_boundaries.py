@@ -49,7 +49,7 @@ DOORS = {
         "core/vault.py core/files.py "
         # In the state.
         "core/state/__init__.py core/schedule/recorded_jobs.py core/state/prune.py "
-        "core/state/markers.py brief/delivery/outbox.py "
+        "core/schedule/markers.py brief/delivery/outbox.py "
         # In the model cache.
         "core/models/download.py "
         # In a temporary folder.

@@ -6,7 +6,7 @@ from assistant.ask.offer import Offer
 from assistant.ask.prompts import MOST_SENTENCES, Answer, Said, prompt_for
 from assistant.ask.result import Loss, Result, Sentence, evidence_for
 from core.models.model import Model
-from core.models.types import ModelError, ModelUnavailable, Prompt
+from core.models.types import ModelError
 from core.report import Finding, Report, ReportSource
 from core.run import Run, log
 from core.text.phrases import one_line
@@ -20,7 +20,8 @@ WORKERS_SHARE = 0.7
 def answer(run: Run, question: str, offers: list[Offer], result: Result) -> None:
     lettered = dict(zip(ascii_uppercase, offers, strict=False))
     try:
-        worker, reply = _ask(run, prompt_for(question, lettered, run.config.me))
+        with run.limited_to(run.seconds_left() * WORKERS_SHARE):
+            worker, reply = run.router.ask("worker", prompt_for(question, lettered, run.config.me), Answer)
     except ModelError as error:
         result.unfinished = str(error)
         return
@@ -40,22 +41,6 @@ def answer(run: Run, question: str, offers: list[Offer], result: Result) -> None
     judge_report(run, report, titled=True)
     for text, cited in proposed.items():
         _settle(findings.get(text), cited, result)
-
-
-def _ask(run: Run, prompt: Prompt) -> tuple[Model, Answer]:
-    """Pass to the next worker when one goes down. Raises ModelError."""
-    reserved = max(run.seconds_left(), 0) * (1 - WORKERS_SHARE)
-    run.deadline -= reserved
-    try:
-        while True:
-            worker = run.router.pick("worker")
-            (reply,) = worker.ask([prompt], Answer)
-            if isinstance(reply, Answer):
-                return worker, reply
-            if not isinstance(reply, ModelUnavailable):
-                raise reply
-    finally:
-        run.deadline += reserved
 
 
 def _cited(said: Said, lettered: dict[str, Offer]) -> list[Offer]:

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 from core import process, state
 from core.config import Config
 from core.errors import Failed
-from core.models.types import ModelError, ModelUnavailable, Prompt
+from core.models.types import ModelError, Prompt
 from core.run import Outcome, Run, log
 from core.schedule.steps import named_step
 
@@ -92,15 +92,10 @@ def _answer(job: Job) -> Answer:
         Run(job.config, step, db, job.run_id, Outcome(step.name), time.monotonic() + job.seconds)
     ) as run:
         try:
-            while True:
-                model = run.router.pick("narrator")
-                (reply,) = model.ask([prompt], Narration)
-                if not isinstance(reply, ModelError):
-                    return Answer(model=model.name, text=reply.summary)
-                if not isinstance(reply, ModelUnavailable):
-                    raise reply
+            model, reply = run.router.ask("narrator", prompt, Narration)
         except (ModelError, Failed, OSError) as error:
             return Answer(error=str(error))
+        return Answer(model=model.name, text=reply.summary)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from core.models.builtin_judge import BuiltinJudge
+from core.models.caller import Caller
 from core.models.grades import Grade
 from core.models.replies import Shape, read_json, read_verdict, schema_of, was_thinking, without_thinking
 from core.models.types import (
@@ -20,7 +21,6 @@ from core.models.types import (
     UnusableReply,
     estimate_tokens,
 )
-from core.run import Run
 from core.text.secrets import mask
 
 Answer = TypeVar("Answer")
@@ -37,7 +37,7 @@ SMALLEST_CONTEXT = 2048
 
 
 class Model:
-    def __init__(self, run: Run, name: str, backend: Backend, grade: Grade) -> None:
+    def __init__(self, run: Caller, name: str, backend: Backend, grade: Grade) -> None:
         self.name = name
         self.about = backend.about
         self.grade = grade

@@ -1,5 +1,6 @@
 """Picks the first live, qualified model of a role."""
 
+import logging
 import re
 import time
 from collections.abc import Iterator
@@ -13,11 +14,13 @@ from core import state
 from core.config.models import BUILTIN_JUDGE, ModelConfig, Role
 from core.models.builtin import folder_of, is_installed, open_builtin
 from core.models.builtin_judge import BuiltinJudge
+from core.models.caller import Caller
 from core.models.grades import Grade, grade_of
 from core.models.model import Model
 from core.models.replies import Shape
 from core.models.types import HIDDEN, About, Backend, ModelError, ModelUnavailable, Prompt, name_mark
-from core.run import Run, log
+
+log = logging.getLogger("nightlanes.models")
 
 
 def connect(config: ModelConfig, seconds: float) -> Backend:
@@ -58,7 +61,7 @@ def unfit(about: About, grade: Grade, role: Role) -> str:
 class Router:
     """One a run, so a model that was down is tried again by the next."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Caller) -> None:
         self._run = run
         self._turn = state.lock(run.config.state, "models")
         self._known: dict[str, Model | ModelUnavailable] = {}
@@ -97,12 +100,13 @@ class Router:
         names = self._run.config.models_for(role, lane)
         return [f"{name}: {why}" for name in names if (why := self._unfit(name, role))]
 
-    def ask(self, role: Role, prompt: Prompt, shape: type[Shape]) -> Shape:
-        """Ask one thing, passing over models that go down. Raises ModelError."""
+    def ask(self, role: Role, prompt: Prompt, shape: type[Shape]) -> tuple[Model, Shape]:
+        """Ask one thing, passing over models that go down. Return who answered what, or raise ModelError."""
         while True:
-            (answer,) = self.pick(role).ask([prompt], shape)
+            model = self.pick(role)
+            (answer,) = model.ask([prompt], shape)
             if not isinstance(answer, ModelError):
-                return answer
+                return model, answer
             if not isinstance(answer, ModelUnavailable):
                 raise answer
 

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cronsim import CronSim
+from filelock import Timeout
 
 from core import state
 from core.config import Config
-from core.execute import is_running
 from core.schedule import recorded_jobs
 from core.schedule.steps import MINUTE, Step, night
 
@@ -57,6 +57,14 @@ def next_due(schedule: str, now: float) -> float | None:
 
 def is_nightly(step: Step) -> bool:
     return step.schedule.split()[2:] == ["*", "*", "*"]
+
+
+def is_running(config: Config, step: Step) -> bool:
+    try:
+        with state.lock(config.state, step.slug).acquire(timeout=0):
+            return False
+    except Timeout:
+        return True
 
 
 def has_run_since(last: LastRun | None, moment: float) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from core.execute import is_running
 from core.report import ReportVerdict
+from core.schedule.due import is_running
 from core.schedule.steps import lane_step
 from core.text.phrases import count
 from facts.folders import File, list_files

@@ -80,7 +80,7 @@ def lane_named(config: Config, name: str) -> tuple[LaneSpec, Callable[[Job], Non
     """Return a lane's spec, and the function that adds a run's facts and findings to its job."""
     settings = config.lanes.get(name)
     if settings and settings.find:
-        from lanes import custom
+        from lanes.runner import custom
 
         return custom.spec_of(name, settings), custom.gather
     spec = builtin_spec(name)

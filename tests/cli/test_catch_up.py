@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from cli import catch_up, night
+from cli import catch_up, running
 from core import state
 from core.execute import execute
 from tests.support.crontab import fake_crontab
@@ -25,7 +25,7 @@ def given_steps(monkeypatch):
             return execute(config, step)
         return execute(config, replace(step, work="builtins:id"))
 
-    monkeypatch.setattr(night, "execute", run_briefly)
+    monkeypatch.setattr(running, "execute", run_briefly)
     return given
 
 

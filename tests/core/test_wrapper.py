@@ -7,7 +7,8 @@ import pytest
 from core import state
 from core.console import conclude
 from core.errors import Failed, Held, UsageError
-from core.execute import execute, is_running
+from core.execute import execute
+from core.schedule.due import is_running
 from core.schedule.steps import Step
 
 STEP = Step("trial", "trial_step:delegate")
