@@ -21,7 +21,7 @@ def test_the_first_live_model_runs_and_is_recorded(home, router, server, shape):
         up=server.model("up", {"number": 3}),
         spare=server.model("spare", {"number": 4}),
     )
-    assert [opened.ask("worker", PROMPT, shape).number for _ in range(2)] == [3, 3]
+    assert [opened.ask("worker", PROMPT, shape)[1].number for _ in range(2)] == [3, 3]
     calls = [tuple(row.values()) for row in home.query("SELECT model, outcome FROM calls")]
     assert calls == [("failing", "down"), ("up", "ok"), ("up", "ok")]
     assert "nothing answers" in opened.why_not("worker")[0]
@@ -30,7 +30,7 @@ def test_the_first_live_model_runs_and_is_recorded(home, router, server, shape):
 def test_a_model_that_was_down_is_tried_again_next_run(router, server, shape):
     with pytest.raises(ModelUnavailable, match=r"No worker is available \(m: HTTP 503"):
         router(m=server.model("m", outage)).ask("worker", PROMPT, shape)
-    assert router(m=server.model("m", {"number": 7})).ask("worker", PROMPT, shape).number == 7
+    assert router(m=server.model("m", {"number": 7})).ask("worker", PROMPT, shape)[1].number == 7
 
 
 def test_grades_decide_the_roles_and_the_config_overrules(home, router, server):
