@@ -4,9 +4,9 @@ import sqlite3
 import time
 
 from brief.sheet import Cost, Usage
+from core.clock import DAY
 from core.config.brief import BriefConfig
 
-DAY = 86400
 MILLION = 1_000_000
 
 

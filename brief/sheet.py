@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, computed_field
 
-from core.fact import Fact, Level
+from core.fact import PROBLEMS, Fact, Level
 from core.files import sha256
 from core.text.phrases import shorten
 from core.text.secrets import mask
@@ -38,7 +38,7 @@ class Line(Record):
 
     @property
     def needs_attention(self) -> bool:
-        return self.level not in ("OK", "INFO")
+        return self.level in PROBLEMS
 
 
 def lines(kind: Kind, *facts: Fact) -> list[Line]:

@@ -6,18 +6,18 @@ import time
 from dataclasses import dataclass
 
 from core import clock
+from core.clock import DAY
 from core.config import Config
 from core.fact import Fact, Level
 from core.schedule import due, markers
 from core.schedule.steps import Step, night
+from core.state import runs
+from core.state.runs import RunRecord
 from core.text.phrases import count
 
-DAY = 86400
 # For a job whose interval is neither stated nor learnt. Longer than a weekly job's.
 LONGEST_SILENCE = 8 * DAY
 LEVELS: dict[str, Level] = {"ok": "OK", "held": "WARN", "running": "WARN", "failed": "FAIL", "killed": "FAIL"}
-# The runs that make a night: not the brief, other programs' jobs, or what a person tried by hand.
-NIGHT_RUNS = "NOT one_off AND step != 'brief' AND step NOT LIKE 'job %'"
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def watch(db: sqlite3.Connection, config: Config, since: float = 0, *, with_brie
             steps.append(unrecorded or _standing(standing))
             notes += _traced(config, step, since) if step and not unrecorded else []
         if last:
-            found = _covered_failures(db, standing.name, last, since) + _noted(db, standing.name, last, since)
+            found = _covered_failures(db, standing.name, last, since) + _noted(db, last, since)
             (briefs if standing.name == "brief" else notes).extend(found)
     return Watched(_silence(db, since) + _clock_change(), steps, notes, briefs, until)
 
@@ -62,7 +62,7 @@ def _standing(standing: due.StepStatus) -> Fact:
         # Steps go without the time, so that the brief can join those of one night.
         text = f"Was due {(_moment if is_job else _day)(standing.due)} and did not run."
         if last and last.status != "ok":
-            text += f" Before that: {_ending(last.status, last.started, last.summary)}"
+            text += f" Before that: {_ending(last)}"
         return Fact(name, "FAIL", text)
     if last is None:
         return Fact(name, "INFO", "Has not been due yet.")
@@ -76,9 +76,7 @@ def _standing(standing: due.StepStatus) -> Fact:
         return Fact(name, "OK", last.summary or "Ran.")
     # Another program's job may well be at work when the brief is written.
     on_time = is_job and last.status == "running" and not standing.missed
-    return Fact(
-        name, "INFO" if on_time else LEVELS[last.status], _ending(last.status, last.started, last.summary)
-    )
+    return Fact(name, "INFO" if on_time else LEVELS[last.status], _ending(last))
 
 
 def _unrecorded(config: Config, step: Step, standing: due.StepStatus) -> Fact | None:
@@ -103,59 +101,46 @@ def _traced(config: Config, step: Step, since: float) -> list[Fact]:
     ]
 
 
-def _ending(status: str, started: float, summary: str) -> str:
-    if status == "running":
-        return f"Still running; it started {_moment(started)}."
-    if status == "killed":
-        return f"Was killed before it finished; it started {_moment(started)}."
-    return f"{status.capitalize()} {_day(started)}: {summary}"
+def _ending(run: RunRecord) -> str:
+    if run.status == "running":
+        return f"Still running; it started {_moment(run.started)}."
+    if run.status == "killed":
+        return f"Was killed before it finished; it started {_moment(run.started)}."
+    return f"{run.status.capitalize()} {_day(run.started)}: {run.summary}"
 
 
-def _covered_failures(db: sqlite3.Connection, name: str, last: due.LastRun, since: float) -> list[Fact]:
-    earlier = db.execute(
-        """SELECT status, started, summary FROM runs
-           WHERE step = ? AND NOT one_off AND id != ? AND status != 'running'
-           ORDER BY started DESC, id DESC""",
-        (name, last.id),
-    ).fetchall()
+def _covered_failures(db: sqlite3.Connection, name: str, last: RunRecord, since: float) -> list[Fact]:
+    earlier = [run for run in runs.of_step(db, name) if run.id != last.id and run.status != "running"]
     # A job that has started again has not yet shown that it is well.
-    unrepaired = name.startswith("job ") and last.status == "running" and earlier and earlier[0][0] != "ok"
-    bad = [row for row in earlier if row["status"] != "ok" and row["started"] >= since]
-    if unrepaired:
-        return [Fact(f"{name}, earlier", LEVELS[earlier[0]["status"]], _ending(*earlier[0]))]
+    if name.startswith("job ") and last.status == "running" and earlier and earlier[0].status != "ok":
+        return [Fact(f"{name}, earlier", LEVELS[earlier[0].status], _ending(earlier[0]))]
+    bad = [run for run in earlier if run.status != "ok" and run.started >= since]
     if not bad:
         return []
-    latest_of_each = {row["status"]: _ending(*row) for row in reversed(bad)}
+    latest_of_each = {run.status: _ending(run) for run in reversed(bad)}
     parts = [f"{len(bad)} runs did not end well." if len(bad) > 1 else "", *latest_of_each.values()]
     if last.status == "ok":
         parts.append(f"A later run, {_moment(last.started)}, went well.")
     return [Fact(f"{name}, earlier", "INFO", " ".join(part for part in parts if part))]
 
 
-def _noted(db: sqlite3.Connection, name: str, last: due.LastRun, since: float) -> list[Fact]:
+def _noted(db: sqlite3.Connection, last: RunRecord, since: float) -> list[Fact]:
     """Return the last run's notes, and those of earlier runs that it did not repeat."""
-    rows = db.execute(
-        """SELECT run, started, name, level, text FROM run_facts JOIN runs ON runs.id = run
-           WHERE step = ? AND NOT one_off AND (run = ? OR started >= ?) ORDER BY run DESC, run_facts.rowid""",
-        (name, last.id, max(since, time.time() - DAY)),
-    )
     facts = []
     latest_run: dict[str, int] = {}
-    for row in rows:
-        if latest_run.setdefault(row["name"], row["run"]) != row["run"]:
+    for run, started, fact in runs.noted(db, last, max(since, time.time() - DAY)):
+        if latest_run.setdefault(fact.name, run) != run:
             continue
-        if row["run"] == last.id:
-            facts.append(Fact(row["name"], row["level"], row["text"]))
+        if run == last.id:
+            facts.append(fact)
         else:
-            level: Level = "OK" if row["level"] == "OK" else "INFO"
-            facts.append(
-                Fact(row["name"], level, f"An earlier run, {_moment(row['started'])}: {row['text']}")
-            )
+            level: Level = "OK" if fact.level == "OK" else "INFO"
+            facts.append(Fact(fact.name, level, f"An earlier run, {_moment(started)}: {fact.text}"))
     return facts
 
 
 def _silence(db: sqlite3.Connection, since: float) -> list[Fact]:
-    starts = [row[0] for row in db.execute(f"SELECT started FROM runs WHERE {NIGHT_RUNS} ORDER BY 1")]
+    starts = runs.night_starts(db)
     if not starts:
         text = "No step has run yet. `nightlanes night` runs them now, and `nightlanes doctor` checks cron."
         return [Fact("Night", "UNKNOWN", text)]

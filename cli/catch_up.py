@@ -18,6 +18,7 @@ from core.run import Outcome
 from core.schedule import due, steps
 from core.schedule.due import is_running
 from core.schedule.steps import MINUTE, Step
+from core.state import runs
 
 # Shared among the steps, because by day the person wants the machine.
 BUDGET = 60 * MINUTE
@@ -106,8 +107,7 @@ def _is_unmailed(db: sqlite3.Connection, standing: due.StepStatus) -> bool:
     last = standing.last
     if standing.name != "brief" or not (standing.due and last and last.status in ("held", "killed")):
         return False
-    tries = db.execute("SELECT id FROM runs WHERE step = 'brief' AND started >= ?", (standing.due,))
-    return len(tries.fetchall()) < MAIL_TRIES
+    return len(runs.of_step(db, "brief", since=standing.due)) < MAIL_TRIES
 
 
 def _wait_for(config: Config, step: Step) -> None:

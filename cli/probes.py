@@ -7,6 +7,7 @@ from pathlib import Path
 from core.config.fields import nearest
 from core.config.load import load
 from core.errors import UsageError
+from core.fact import PROBLEMS
 from core.run import Outcome
 from core.terminal import table
 from core.text.phrases import count
@@ -22,7 +23,7 @@ def probes(name: str, config_file: Path | None, names: list[str]) -> Outcome:
         if wanted not in known:
             raise UsageError(f"There is no probe `{wanted}`. Did you mean `{nearest(wanted, known)}`?")
     facts = run_probes(config, names or None)
-    problems = sum(fact.level not in ("OK", "INFO") for fact in facts)
+    problems = sum(fact.level in PROBLEMS for fact in facts)
     return Outcome(
         name,
         summary=f"{count(len(facts), 'fact')}, {count(problems, 'problem')}.",

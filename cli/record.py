@@ -10,18 +10,20 @@ from pydantic import TypeAdapter, ValidationError
 
 from cli.running import STATE_ERRORS, opened
 from core import process, state
+from core.clock import DAY
 from core.config.fields import Seconds
 from core.config.load import load
 from core.errors import UsageError
 from core.run import Outcome
 from core.schedule import recorded_jobs
+from core.state import runs
 from core.text.phrases import one_line
 
 # As the shell reports them.
 NOT_STARTED = 127
 SIGNALLED = 128
 # The brief looks back two weeks, and a job that runs every minute must not fill the disk.
-KEPT_SECONDS = 35 * 86400
+KEPT_SECONDS = 35 * DAY
 KEPT_RUNS = 10
 
 
@@ -48,10 +50,7 @@ def record(
         outcome = Outcome(name, "failed" if code else "ok", summary, extra={"exit_code": code})
         if db and run_id:
             try:
-                db.execute(
-                    "UPDATE runs SET finished = ?, status = ?, summary = ? WHERE id = ?",
-                    (time.time(), outcome.status, summary, run_id),
-                )
+                runs.finish(db, run_id, outcome.status, summary)
             except sqlite3.Error as error:
                 _warn(error)
     return outcome
@@ -83,32 +82,23 @@ def _interval(every: str | None) -> float | None:
         return None
 
 
-def _begin(db: sqlite3.Connection, step: str, every: float | None, alone: bool) -> int | None:
-    now = time.time()
+def _begin(db: sqlite3.Connection, step: str, every: float | None, alone: bool) -> int:
     with state.transaction(db):
-        if alone:
-            db.execute("UPDATE runs SET status = 'killed' WHERE step = ? AND status = 'running'", (step,))
-        db.execute(
-            """DELETE FROM runs WHERE step = ?1 AND started < ?2
-               AND id NOT IN (SELECT id FROM runs WHERE step = ?1 ORDER BY started DESC LIMIT ?3)""",
-            (step, now - KEPT_SECONDS, KEPT_RUNS),
-        )
+        runs.prune(db, time.time() - KEPT_SECONDS, KEPT_RUNS, step)
         # A run by hand, without --every, leaves the stated interval.
         db.execute(
             """INSERT INTO jobs (step, every)
                VALUES (?1, ?2) ON CONFLICT DO UPDATE SET every = coalesce(?2, every)""",
             (step, every),
         )
-        return db.execute(
-            "INSERT INTO runs (step, started, on_terminal) VALUES (?, ?, ?)", (step, now, sys.stderr.isatty())
-        ).lastrowid
+        return runs.begin(db, step, alone=alone)
 
 
 def _forget(name: str, config_file: Path | None, step: str) -> Outcome:
     with opened(load(config_file)) as db, state.transaction(db):
         if not db.execute("DELETE FROM jobs WHERE step = ?", (step,)).rowcount:
             raise UsageError(f"There is no recorded {step}. `nightlanes status` lists them.")
-        db.execute("DELETE FROM runs WHERE step = ?", (step,))
+        runs.forget_step(db, step)
     return Outcome(name, summary=f"The {step} is no longer watched.")
 
 

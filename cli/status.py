@@ -13,7 +13,7 @@ from core.config import Config
 from core.config.load import load
 from core.errors import Failed
 from core.execute import state_trouble
-from core.fact import Fact
+from core.fact import PROBLEMS, Fact
 from core.run import Outcome
 from core.schedule import due, steps
 from core.terminal import table
@@ -31,7 +31,7 @@ def status(name: str, config_file: Path | None) -> Outcome:
         raise Failed(state_trouble(config, error)) from None
     facts = watched.night + watched.steps
     facts += [fact for fact in watched.notes + watched.briefs if fact.level != "OK"]
-    problems = sum(fact.level not in ("OK", "INFO") for fact in facts)
+    problems = sum(fact.level in PROBLEMS for fact in facts)
     summary = (
         f"{count(problems, 'problem')} in the night's steps." if problems else "The night's steps are well."
     )

@@ -2,6 +2,8 @@
 
 import datetime as dt
 
+DAY = 86400
+
 
 def now() -> dt.datetime:
     return dt.datetime.now().astimezone()

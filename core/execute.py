@@ -17,6 +17,7 @@ from core.errors import Failed, Held, UsageError
 from core.run import Outcome, Run, log
 from core.schedule import markers
 from core.schedule.steps import Step
+from core.state import runs
 from core.text.secrets import mask
 
 LOG_BYTES = 500_000
@@ -34,14 +35,14 @@ def execute(config: Config, step: Step, **arguments: Any) -> Outcome:
             _open_log(config, step, stack)
             db = state.open_state(config.state, max_wait=5 if step.resilient else 60)
             stack.callback(db.close)
-            run_id = _begin(db, step)
+            run_id = runs.begin(db, step.name, one_off=step.one_off)
         except (OSError, sqlite3.Error, Failed) as error:
             state_error = state_trouble(config, error)
             markers.leave(config, step, "unrecorded")
             if not step.resilient:
                 return Outcome(step.name, "failed", state_error)
             db = state.connect(":memory:")
-            run_id = _begin(db, step)
+            run_id = runs.begin(db, step.name, one_off=step.one_off)
         run = Run(config, step, db, run_id, Outcome(step.name), time.monotonic() + step.budget, state_error)
         stack.callback(run.close)
         _finish(run, _work(run, arguments))
@@ -82,23 +83,12 @@ def _close_log(handler: logging.Handler) -> None:
         print(f"The log could not be written: {error}", file=sys.stderr)
 
 
-def _begin(db: sqlite3.Connection, step: Step) -> int:
-    with state.transaction(db):
-        # We hold the step's lock, so a run that is still marked as going has died.
-        db.execute("UPDATE runs SET status = 'killed' WHERE step = ? AND status = 'running'", (step.name,))
-        row = db.execute(
-            "INSERT INTO runs (step, started, on_terminal, one_off) VALUES (?, ?, ?, ?)",
-            (step.name, time.time(), sys.stderr.isatty(), step.one_off),
-        )
-    return row.lastrowid or 0
-
-
 def _work(run: Run, arguments: dict[str, Any]) -> str:
     try:
         return str(pkgutil.resolve_name(run.step.work)(run, **arguments))
     except UsageError:
         # A mistyped command is not a bad night.
-        run.db.execute("DELETE FROM runs WHERE id = ?", (run.id,))
+        runs.forget(run.db, run.id)
         raise
     except Held as error:
         run.hold(str(error))
@@ -126,15 +116,7 @@ def _finish(run: Run, summary: str) -> None:
     outcome.summary = mask(" ".join(part if part[-1] in ".?" else f"{part}." for part in parts if part))
     log.info("%s: %s", outcome.status, outcome.summary)
     try:
-        with state.transaction(run.db):
-            run.db.execute(
-                "UPDATE runs SET finished = ?, status = ?, summary = ? WHERE id = ?",
-                (time.time(), outcome.status, outcome.summary, run.id),
-            )
-            run.db.executemany(
-                "INSERT INTO run_facts (run, name, level, text) VALUES (?, ?, ?, ?)",
-                [(run.id, fact.name, fact.level, fact.text) for fact in run.facts],
-            )
+        runs.finish(run.db, run.id, outcome.status, outcome.summary, run.facts)
     except sqlite3.Error as error:
         markers.leave(run.config, run.step, "unrecorded")
         if not run.step.resilient and outcome.status != "failed":

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 Level = Literal["OK", "INFO", "WARN", "FAIL", "UNKNOWN"]
+# The levels that need a person's attention.
+PROBLEMS = ("WARN", "FAIL", "UNKNOWN")
 
 
 @dataclass(frozen=True)

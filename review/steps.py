@@ -10,6 +10,7 @@ from core.report import Report
 from core.run import Run
 from core.schedule.due import is_running
 from core.schedule.steps import lane_step
+from core.state import runs
 from core.text.phrases import count
 from facts.ledger import Ledger
 from review.external import read_external, write_external
@@ -70,7 +71,7 @@ def _is_ours(run: Run, report: Path) -> bool:
 
 def _owed(run: Run) -> list[Stored]:
     """Return the reports that owe verdicts, except those that a lane is still adding to."""
-    going = {row[0] for row in run.db.execute("SELECT id FROM runs WHERE status = 'running'")}
+    going = runs.unfinished(run.db)
     return [
         stored
         for stored in store.owed(run.db, run.config)

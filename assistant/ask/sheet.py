@@ -8,8 +8,9 @@ from contextlib import suppress
 from assistant.ask.offer import Offer
 from assistant.ask.result import Quote
 from core import clock
-from core.fact import Fact
+from core.fact import PROBLEMS, Fact
 from core.run import Run
+from core.state import runs
 from core.text.phrases import one_line, shorten
 from facts.probes.shared import span
 from facts.words import overlap
@@ -40,8 +41,7 @@ def _probed(run: Run, question: str) -> Iterator[tuple[Fact, str]]:
 
 
 def _latest_runs(run: Run) -> Iterator[tuple[Fact, str]]:
-    query = "SELECT step, max(started), status, summary FROM runs WHERE NOT one_off GROUP BY step"
-    for step, started, status, summary in run.db.execute(query).fetchall():
+    for _, step, started, _, status, summary in runs.latest_of_each(run.db):
         when = f"{clock.local(started):%Y-%m-%d at %H:%M}, {span(max(time.time() - started, 0))} ago"
         text = f"last started on {when} ({status}). {summary}"
         yield Fact(step, "OK" if status == "ok" else "WARN", text), "from the run records"
@@ -51,6 +51,6 @@ def _latest_brief(run: Run) -> Iterator[tuple[Fact, str]]:
     for file in sorted((run.config.state / "outbox").glob("????-??-??.json"))[-1:]:
         with suppress(OSError, ValueError, KeyError):
             for line in json.loads(file.read_bytes())["facts"]:
-                if line["kind"] == "probe" or line["level"] not in ("OK", "INFO"):
+                if line["kind"] == "probe" or line["level"] in PROBLEMS:
                     text = f"{line['text'].rstrip('.')} (as of {file.stem})"
                     yield Fact(line["name"], line["level"], text), f"from the brief of {file.stem}"

@@ -13,7 +13,9 @@ from brief.doctor import folders, models, schedule, state
 from brief.doctor.check import Check
 from core import deadline
 from core.config import Config
+from core.fact import PROBLEMS
 from core.run import Run
+from core.state import runs
 from core.terminal import table
 from core.text.phrases import count
 from core.text.secrets import mask
@@ -21,7 +23,6 @@ from facts.probes.shared import explain
 
 # Together, since a dead mount or a silent server must not hide the other checks.
 SECONDS = 25
-PROBLEMS = ("WARN", "FAIL", "UNKNOWN")
 
 
 def doctor(run: Run, for_brief: bool = False) -> str:
@@ -106,12 +107,14 @@ def _mail(config: Config) -> list[Check]:
 
 def _said_by_steps(db: sqlite3.Connection) -> list[str]:
     """Return the problems that the latest runs of the other steps already bring to the brief."""
-    latest = "SELECT max(id) FROM runs WHERE NOT one_off AND step != 'doctor' GROUP BY step"
-    rows = db.execute(
-        f"""SELECT summary FROM runs WHERE id IN ({latest}) AND status IN ('held', 'failed')
-            UNION SELECT text FROM run_facts WHERE run IN ({latest}) AND level NOT IN ('OK', 'INFO')"""
-    )
-    return [text for (text,) in rows]
+    said = []
+    for last in runs.latest_of_each(db):
+        if last.step == "doctor":
+            continue
+        if last.status in ("held", "failed"):
+            said.append(last.summary)
+        said += [fact.text for fact in runs.facts_of(db, last.id) if fact.level in PROBLEMS]
+    return said
 
 
 def _listing(checks: list[Check]) -> str:

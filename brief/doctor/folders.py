@@ -10,6 +10,7 @@ from pathlib import Path
 from brief.doctor.check import Check
 from core import clock
 from core.config import Config
+from core.state import runs
 from facts.folders import explain, list_files
 
 DENIALS = ("denies access", "permission denied", "operation not permitted")
@@ -29,12 +30,12 @@ def checks(config: Config, seen: dict[str, float]) -> dict[str, Callable[[], lis
 
 def seen_unattended(db: sqlite3.Connection) -> dict[str, float]:
     """Return each refusal that a step met in its latest run away from a terminal, and when."""
-    latest = "SELECT max(id) FROM runs WHERE NOT (one_off OR on_terminal) AND finished GROUP BY step"
-    rows = db.execute(
-        f"""SELECT summary, started FROM runs WHERE id IN ({latest})
-            UNION SELECT text, started FROM run_facts JOIN runs ON runs.id = run WHERE run IN ({latest})"""
-    )
-    return {text: started for text, started in rows if any(word in text.lower() for word in DENIALS)}
+    return {
+        text: last.started
+        for last in runs.latest_of_each(db, unattended=True)
+        for text in (last.summary, *(fact.text for fact in runs.facts_of(db, last.id)))
+        if any(word in text.lower() for word in DENIALS)
+    }
 
 
 def _place(config: Config, name: str, path: Path, seen: dict[str, float]) -> list[Check]:

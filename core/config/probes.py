@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
 
+from core.clock import DAY
 from core.config.fields import Location, Names, Seconds, Section, nearest
 
 # The brief has a minute in all.
 LONGEST_TIMEOUT = 18
-DAY = 86400
 
 
 def _web_address(url: str) -> str:

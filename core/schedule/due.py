@@ -14,6 +14,8 @@ from core import state
 from core.config import Config
 from core.schedule import recorded_jobs
 from core.schedule.steps import MINUTE, Step, night
+from core.state import runs
+from core.state.runs import RunRecord
 
 # How late a start may be before it counts as missed.
 GRACE = 5 * MINUTE
@@ -22,22 +24,13 @@ LONGEST_JOB_GRACE = 75 * MINUTE
 
 
 @dataclass(frozen=True)
-class LastRun:
-    id: int
-    started: float
-    finished: float | None
-    # running, ok, held, failed or killed. A run whose process has died is never "running" here.
-    status: str
-    summary: str
-
-
-@dataclass(frozen=True)
 class StepStatus:
     # "review", "lane action-items", "job backup".
     name: str
     # When it was last due; None if it has not been since it was set up.
     due: float | None
-    last: LastRun | None
+    # A run whose process has died is never "running" here.
+    last: RunRecord | None
     missed: bool
     # A job's interval in seconds, stated or learnt.
     every: float | None = None
@@ -67,7 +60,7 @@ def is_running(config: Config, step: Step) -> bool:
         return True
 
 
-def has_run_since(last: LastRun | None, moment: float) -> bool:
+def has_run_since(last: RunRecord | None, moment: float) -> bool:
     # A run that was going at that moment held the lock, so it stands for the one that cron started.
     return last is not None and (last.status == "running" or (last.finished or last.started) >= moment)
 
@@ -132,23 +125,14 @@ def expect_from_now(db: sqlite3.Connection, config: Config, steps: Sequence[Step
 
 def _first_expected(db: sqlite3.Connection, config: Config, step: Step) -> float:
     """Date a step of a night that was never installed or looked at, such as one in a hand-written crontab."""
-    own, earliest = db.execute(
-        """SELECT min(started) FILTER (WHERE step = ?), min(started)
-           FROM runs WHERE NOT one_off AND step NOT LIKE 'job %'""",
-        (step.name,),
-    ).fetchone()
+    own, earliest = runs.first_starts(db, step.name)
     if own or not (earliest and config.file):
         return float(own or time.time())
     return max(float(earliest), config.file.stat().st_mtime)
 
 
-def _last_run(db: sqlite3.Connection, name: str, alive: bool) -> LastRun | None:
-    row = db.execute(
-        """SELECT id, started, finished, status, summary FROM runs
-           WHERE step = ? AND NOT one_off ORDER BY started DESC, id DESC LIMIT 1""",
-        (name,),
-    ).fetchone()
-    if row is None:
-        return None
-    status = "killed" if row["status"] == "running" and not alive else row["status"]
-    return LastRun(row["id"], row["started"], row["finished"], status, row["summary"])
+def _last_run(db: sqlite3.Connection, name: str, alive: bool) -> RunRecord | None:
+    last = next(iter(runs.of_step(db, name, most=1)), None)
+    if last and last.status == "running" and not alive:
+        return last._replace(status="killed")
+    return last

@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
+from core.clock import DAY
 from core.files import sha256
-from core.state import private_folder
+from core.state import private_folder, runs
 
 # Cron starts a job at most once a minute, so a shorter gap is a retry or a trial.
 SHORTEST_GAP = 50
 # Long enough to hold two weekends of a job that runs on weekdays.
-LEARNING_SECONDS = 15 * 86400
+LEARNING_SECONDS = 15 * DAY
 FEWEST_GAPS = 2
 
 
@@ -36,10 +37,9 @@ def is_running(state: Path, name: str) -> bool:
 
 def learnt_interval(db: sqlite3.Connection, name: str) -> float | None:
     """Return the longest recent gap between unattended starts; None until there are enough."""
-    rows = db.execute("SELECT started FROM runs WHERE step = ? AND NOT on_terminal ORDER BY 1 DESC", (name,))
     gaps: list[float] = []
     covered = 0.0
-    for (later,), (earlier,) in pairwise(rows):
+    for later, earlier in pairwise(runs.unattended_starts(db, name)):
         if len(gaps) >= FEWEST_GAPS and covered > LEARNING_SECONDS:
             break
         covered += later - earlier

@@ -6,6 +6,8 @@ import time
 from pathlib import Path
 
 from core import clock, state
+from core.clock import DAY
+from core.state import runs
 
 KEPT_DAYS = 90
 KEPT_RUNS = 5
@@ -14,9 +16,9 @@ OUTBOX_DAYS = 30
 
 def prune(db: sqlite3.Connection, folder: Path) -> None:
     _prune_outbox(folder / "outbox")
-    cutoff = time.time() - KEPT_DAYS * 86400
+    cutoff = time.time() - KEPT_DAYS * DAY
     with state.transaction(db):
-        _prune_runs(db, cutoff)
+        runs.prune(db, cutoff, KEPT_RUNS)
         _prune_reports(db, cutoff)
         _fold_calls(db, cutoff)
 
@@ -29,18 +31,6 @@ def _prune_outbox(outbox: Path) -> None:
     # Drafts that a killed brief left; the brief's lock is held, so none is in use.
     for file in outbox.glob(".*.tmp"):
         file.unlink()
-
-
-def _prune_runs(db: sqlite3.Connection, cutoff: float) -> None:
-    # A step's last runs stay however old they are: they show its rhythm, and that it has stopped.
-    db.execute(
-        """DELETE FROM runs WHERE started < ? AND id IN (
-               SELECT id FROM (
-                   SELECT id, row_number() OVER (PARTITION BY step, one_off ORDER BY started DESC) AS age
-                   FROM runs
-               ) WHERE age > ?)""",
-        (cutoff, KEPT_RUNS),
-    )
 
 
 def _prune_reports(db: sqlite3.Connection, cutoff: float) -> None:

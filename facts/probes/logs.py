@@ -12,6 +12,7 @@ from pathlib import Path
 import regex
 from dateutil.parser import parse
 
+from core.clock import DAY
 from core.config import Config
 from core.config.probes import LogPattern, LogProbe
 from core.fact import Fact
@@ -111,6 +112,6 @@ def _moment(minute: str, zone: str, written: float) -> float | None:
             moment = parse(text, default=dt.datetime(assumed, 1, 1)).timestamp()
         except (ValueError, OverflowError):
             continue
-        if moment <= written + 86400:
+        if moment <= written + DAY:
             return moment
     return None

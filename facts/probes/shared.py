@@ -4,6 +4,7 @@ import glob
 from collections.abc import Iterable
 from pathlib import Path
 
+from core.clock import DAY
 from core.fact import Level
 from core.process import ProcessError
 from core.text.phrases import count
@@ -33,7 +34,7 @@ def size(number: float) -> str:
 
 
 def span(seconds: float) -> str:
-    for unit, length in (("day", 86400), ("hour", 3600), ("minute", 60)):
+    for unit, length in (("day", DAY), ("hour", 3600), ("minute", 60)):
         if seconds >= 2 * length:
             return count(int(seconds // length), unit)
     return count(max(int(seconds), 0), "second")

@@ -11,7 +11,7 @@ import httpx
 
 from core.config import Config
 from core.config.probes import HttpProbe, PrometheusProbe
-from core.fact import Fact, Level
+from core.fact import PROBLEMS, Fact, Level
 from facts.probes.shared import BEST_FIRST, Unknown, some
 
 MAX_BODY = 4 * 1024 * 1024
@@ -35,7 +35,7 @@ def prometheus(probe: PrometheusProbe, config: Config) -> list[Fact]:
     if not readings:
         raise Unknown("the query matches no series")
     readings.sort(key=lambda reading: -BEST_FIRST.index(reading[0]))
-    bad = [reading for reading in readings if reading[0] not in ("OK", "INFO")]
+    bad = [reading for reading in readings if reading[0] in PROBLEMS]
     text = some([f"{label} {_figure(value)} {probe.unit}".strip() for _, label, value in bad or readings])
     if len(readings) > 1:
         text = f"{len(bad)} of {len(readings)} series out of range: {text}" if bad else text

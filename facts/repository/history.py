@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from core.clock import DAY
 from core.git import GitError
 from core.text.phrases import shorten
 from facts.repository.checkout import Checkout, printable
 
-DAY = 86400
 # What a first run reads.
 WINDOW_DAYS, WINDOW_COMMITS = 14, 200
 # More new commits than this are an import or a rewrite, of which only the recent ones are read.

@@ -7,10 +7,11 @@ import time
 from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
+from core.clock import DAY
 from facts.ledger import READ, SKIPPED, UNREAD
 
 # How long a hunk that a small worker skipped waits for a capable one.
-SKIPPED_SECONDS = 30 * 86400
+SKIPPED_SECONDS = 30 * DAY
 
 
 @dataclass

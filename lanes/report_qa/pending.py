@@ -9,6 +9,7 @@ from typing import NamedTuple
 from core.report import ReportVerdict
 from core.schedule.due import is_running
 from core.schedule.steps import lane_step
+from core.state import runs
 from core.text.phrases import count
 from facts.folders import File, list_files
 from facts.ledger import READ, SKIPPED
@@ -79,12 +80,8 @@ def due_reports(job: Job) -> list[Due]:
 
 
 def _our_reports(job: Job) -> Iterator[tuple[str, bool]]:
-    rows = job.run.db.execute(
-        """SELECT note, lane, owed OR stale, runs.status = 'running'
-           FROM reports LEFT JOIN runs ON runs.id = reports.run"""
-    )
-    for note, lane, unsettled, running in rows.fetchall():
-        going = (
-            running and lane != job.lane.name and is_running(job.run.config, lane_step(job.run.config, lane))
-        )
+    config, unfinished = job.run.config, runs.unfinished(job.run.db)
+    rows = job.run.db.execute("SELECT note, lane, owed OR stale, run FROM reports")
+    for note, lane, unsettled, run in rows.fetchall():
+        going = run in unfinished and lane != job.lane.name and is_running(config, lane_step(config, lane))
         yield note, not (lane == job.lane.name or unsettled or going)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from core.fact import Fact, Level
+from core.fact import PROBLEMS, Fact, Level
 from core.report import Evidence, Finding, Report, ReportSource
 from core.run import Run
 from core.state import transaction
@@ -38,7 +38,7 @@ class Job:
     def fact(self, name: str, level: Level, text: str) -> None:
         """Add a line to the fact sheet. One that needs attention goes to the brief too."""
         self.report.facts.append(Fact(mask(name), level, mask(text)))
-        if level not in ("OK", "INFO"):
+        if level in PROBLEMS:
             self.run.note(f"{self.lane.name}: {mask(name)}", level, text)
 
     def failure(self, why: str) -> None:

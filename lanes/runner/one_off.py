@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.config import Config
 from core.execute import execute
+from core.fact import PROBLEMS
 from core.report import Finding, Report
 from core.run import Outcome
 from core.schedule.steps import named_step
@@ -40,11 +41,7 @@ def review_and_show(config: Config, name: str, paths: list[Path], outcome: Outco
             if any(Path(each.path).is_relative_to(path) for path in paths)
         ]
         if fresh:
-            notes += [
-                f"{fact.name}: {fact.text}"
-                for fact in stored.report.facts
-                if fact.level not in ("OK", "INFO")
-            ]
+            notes += [f"{fact.name}: {fact.text}" for fact in stored.report.facts if fact.level in PROBLEMS]
             notes += [describe.coverage(stored.report.coverage)] if stored.report.coverage else []
         if about or fresh:
             notes.append(f"Report: {stored.note}")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
+from core.clock import DAY
 from core.state import transaction
 from core.text.phrases import count
 from facts.first_look import FirstLook
@@ -14,7 +15,6 @@ from facts.passages import in_pieces, word_count
 from facts.source import Source, UnreadableSource
 from lanes.runner.job import Job
 
-DAY = 86400
 FILES_A_TRANSACTION = 200
 # So many lines in common make a file a copy of another.
 COPIED_LINES = 8

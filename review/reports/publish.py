@@ -2,6 +2,7 @@
 
 import time
 
+from core.clock import DAY
 from core.run import Run
 from core.state import transaction
 from core.vault import Edited
@@ -9,7 +10,7 @@ from review.reports import store
 from review.reports.note import render
 
 # An older report that is missing was cleared away on purpose.
-REPAIR_SECONDS = 2 * 86400
+REPAIR_SECONDS = 2 * DAY
 
 
 def publish(run: Run) -> None:
