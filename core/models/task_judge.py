@@ -9,6 +9,8 @@ from core.models.encoder import Encoder, Tensor, padded
 LAYERS = range(12)
 # Tokens. It learnt on shorter evidence, and the reviewer is seldom shown more.
 LONGEST = 640
+# Added to the logit, so that the usual threshold of 0.7 keeps 19 in 20 clear tasks of the tuning sources.
+LENIENCE = 1.7
 
 
 def pair_of(tokenizer: Any, evidence: str, claim: str) -> list[int]:
@@ -22,4 +24,5 @@ def logits_of(encoder: Encoder, states: Tensor) -> Tensor:
 def task_probability(encoder: Encoder, pair: list[int]) -> float:
     with torch.inference_mode():
         tokens, mask = padded([pair])
-        return float(logits_of(encoder, encoder.run(encoder.embed(tokens, mask), mask, LAYERS)).sigmoid())
+        logit = logits_of(encoder, encoder.run(encoder.embed(tokens, mask), mask, LAYERS))
+        return float((logit + LENIENCE).sigmoid())
