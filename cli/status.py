@@ -6,9 +6,10 @@ from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
-from brief.watch import DAY, watch
+from brief.watch import watch
 from cli.running import STATE_ERRORS, opened
 from core import clock
+from core.clock import DAY
 from core.config import Config
 from core.config.load import load
 from core.errors import Failed

@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 from facts.formats import READERS, UNREAD
 
+MACOS_DENIAL, DENIAL = "macOS denies access", "permission denied"
+
 _SUFFIXES = tuple(READERS)
 # Hidden files and folders, and the lock files of Office.
 _IGNORED_PREFIXES = (".", "~$")
@@ -21,6 +23,17 @@ class File(NamedTuple):
     path: str
     size: int
     mtime_ns: int
+
+    def is_unchanged(self, size: int, mtime_ns: int) -> bool:
+        return (self.size, self.mtime_ns) == (size, mtime_ns)
+
+    def after(self, failure: Exception) -> "File":
+        """Return what to remember of this file when it could not be read.
+
+        Mending a permission does not change a file. So after an error of the system no size is kept,
+        and the next run tries again.
+        """
+        return self._replace(size=-1) if isinstance(failure.__cause__, OSError) else self
 
 
 class Listing(NamedTuple):
@@ -54,11 +67,11 @@ def explain(error: OSError) -> str:
         return "does not exist. Correct the path, or mount the disk that holds it."
     if error.errno == errno.EPERM and sys.platform == "darwin":
         return (
-            "macOS denies access. Give Full Disk Access to /usr/sbin/cron and to your terminal "
+            f"{MACOS_DENIAL}. Give Full Disk Access to /usr/sbin/cron and to your terminal "
             "in System Settings > Privacy & Security."
         )
     if isinstance(error, PermissionError):
-        return "permission denied. Give this user read access to it."
+        return f"{DENIAL}. Give this user read access to it."
     return f"cannot be read ({error.strerror or error}). Check the path and its disk."
 
 

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from facts.folders import File
 from facts.source import Source
 
 UNREAD, SKIPPED, READ = 0, 1, 2
@@ -26,9 +25,6 @@ class Entry(NamedTuple):
     depth: int
     words_left: int
     problem: str | None = None
-
-    def describes(self, file: File) -> bool:
-        return (self.size, self.mtime_ns) == (file.size, file.mtime_ns)
 
 
 class Ledger:

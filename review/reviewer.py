@@ -13,6 +13,8 @@ from review.canaries import PASS_MARK, PLANTED, Canary, question_for
 from review.filter import Passed
 from review.quotes import spoken_by
 
+IS_THE_MAKER = "is the model that made this finding"
+
 # How many findings ride among the canaries: enough to hide them, few enough to lose if it fails.
 MIXED_IN = 10
 
@@ -185,4 +187,4 @@ def _same_model(model: Model, findings: list[Passed]) -> str:
         return (
             f"{model.name} may be the worker, as a server hides which model it runs: declare its `identity`"
         )
-    return f"{model.name} is the model that made this finding"
+    return f"{model.name} {IS_THE_MAKER}"

@@ -1,5 +1,6 @@
 """Whether the vault and the sources can be read, from here and as the scheduled runs found them."""
 
+import errno
 import os
 import sqlite3
 from collections import Counter
@@ -11,9 +12,10 @@ from brief.doctor.check import Check
 from core import clock
 from core.config import Config
 from core.state import runs
-from facts.folders import explain, list_files
+from facts.folders import DENIAL, MACOS_DENIAL, explain, list_files
 
-DENIALS = ("denies access", "permission denied", "operation not permitted")
+# A run's record holds only its messages: ours, and the system's.
+DENIALS = (DENIAL, MACOS_DENIAL, os.strerror(errno.EACCES), os.strerror(errno.EPERM))
 
 
 def checks(config: Config, seen: dict[str, float]) -> dict[str, Callable[[], list[Check]]]:
@@ -34,7 +36,7 @@ def seen_unattended(db: sqlite3.Connection) -> dict[str, float]:
         text: last.started
         for last in runs.latest_of_each(db, unattended=True)
         for text in (last.summary, *(fact.text for fact in runs.facts_of(db, last.id)))
-        if any(word in text.lower() for word in DENIALS)
+        if any(denial in text for denial in DENIALS)
     }
 
 

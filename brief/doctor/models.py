@@ -9,9 +9,10 @@ from core.config.models import BUILTIN_JUDGE, Role
 from core.config.probes import ModelsProbe
 from core.fact import Fact
 from core.models.grades import Grade, grade_of
-from core.models.router import unfit
-from core.models.types import About
+from core.models.router import none_available, unfit
+from core.models.types import About, ModelUnavailable
 from facts.probes.models import look_at_models
+from review.reviewer import IS_THE_MAKER
 
 SECONDS = 15
 ADD_A_JUDGE = f"Add a second model, such as `judge: {{builtin: {BUILTIN_JUDGE}}}`, to the reviewers"
@@ -27,9 +28,11 @@ def checks(config: Config, graded: dict[str, Grade]) -> list[Check]:
     probed = {name for probe in probes for name in probe.models or config.models}
     results, live = [], {}
     for name, about in found.items():
-        if isinstance(about, str):
-            text = f"{about.rstrip('.')}."
-            results.append(Check.of(f"model {name}", "WARN", text, subject=about, in_brief=name in probed))
+        if isinstance(about, ModelUnavailable):
+            text = f"{str(about).rstrip('.')}."
+            results.append(
+                Check.of(f"model {name}", "WARN", text, subject=str(about), in_brief=name in probed)
+            )
             continue
         grade = graded.get(about.identity, Grade())
         live[name] = about, replace(grade, worker=config.models[name].grade or grade.worker)
@@ -58,7 +61,7 @@ def _role(config: Config, live: dict[str, tuple[About, Grade]], role: Role, lane
     reasons = "; ".join(f"{n}: {unfit(*live[n], role) if n in live else 'not up'}" for n in listed)
     text = f"No model can do this ({reasons or 'none is listed'}). Start one, or add one to `roles.{role}`."
     is_needed = bool(config.lanes) or role == "summarizer"
-    return Check.of(name, "FAIL" if is_needed else "INFO", text, subject=f"No {role} is available")
+    return Check.of(name, "FAIL" if is_needed else "INFO", text, subject=none_available(role))
 
 
 def _review(config: Config, live: dict[str, tuple[About, Grade]], lane: str) -> Check:
@@ -76,4 +79,4 @@ def _review(config: Config, live: dict[str, tuple[About, Grade]], lane: str) -> 
         f"Only one usable model, {worker}{why}, so its findings are held unreviewed. "
         f"{ADD_A_JUDGE}, or set `review: {{allow_self: true}}`."
     )
-    return Check.of(name, "WARN", text, subject="the model that made this finding")
+    return Check.of(name, "WARN", text, subject=IS_THE_MAKER)

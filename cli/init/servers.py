@@ -7,7 +7,7 @@ from functools import partial
 from core import deadline
 from core.config.models import ModelConfig
 from core.models import http, ollama
-from core.models.types import About, ModelUnavailable
+from core.models.types import About, ModelUnavailable, NoServer
 from facts.probes.models import look_at_models
 
 # Ollama; llama-server (new and old), mlx_lm.server and llama-swap; LM Studio; vLLM.
@@ -44,9 +44,10 @@ def find_models(urls: list[str]) -> tuple[list[Found], list[str]]:
     for url, listing in listings.items():
         try:
             names = [name for name in listing.result() if not NOT_FOR_CHAT.search(name)]
+        except NoServer:
+            continue
         except ModelUnavailable as error:
-            if "nothing answers" not in str(error):
-                passed_over.append(str(error))
+            passed_over.append(str(error))
             continue
         listed |= {f"{name} at {url}": ModelConfig(url=url, name=name) for name in names[:MOST_MODELS]}
     found = []

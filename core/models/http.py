@@ -12,7 +12,7 @@ import httpx
 
 from core.config.models import ModelConfig
 from core.loopback import require_loopback
-from core.models.types import BadReply, ModelError, ModelUnavailable, Reply
+from core.models.types import BadReply, ModelError, ModelUnavailable, NoServer, Reply, TimedOut
 from core.text.phrases import shorten
 
 MAX_REPLY_BYTES = 8 * 1024 * 1024
@@ -136,9 +136,9 @@ class Server:
                         raise ModelUnavailable(f"{self.url} does not stop answering")
                 return got.status_code, bytes(data)
         except TimeoutError:
-            raise ModelUnavailable(f"{self.url} did not answer within {max(seconds, 0):.0f} s") from None
+            raise TimedOut(f"{self.url} did not answer within {max(seconds, 0):.0f} s") from None
         except httpx.ConnectError:
-            raise ModelUnavailable(f"nothing answers at {self.url}: start the server") from None
+            raise NoServer(f"nothing answers at {self.url}: start the server") from None
         except httpx.HTTPError as error:
             raise ModelUnavailable(f"the connection to {self.url} broke ({type(error).__name__})") from None
 

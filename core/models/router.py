@@ -58,6 +58,10 @@ def unfit(about: About, grade: Grade, role: Role) -> str:
     return ""
 
 
+def none_available(role: Role) -> str:
+    return f"No {role} is available"
+
+
 class Router:
     """One a run, so a model that was down is tried again by the next."""
 
@@ -93,7 +97,7 @@ class Router:
         for model in self.live(role, lane):
             return model
         raise ModelUnavailable(
-            f"No {role} is available ({'; '.join(self.why_not(role, lane)) or 'none is listed'})"
+            f"{none_available(role)} ({'; '.join(self.why_not(role, lane)) or 'none is listed'})"
         )
 
     def why_not(self, role: Role, lane: str = "") -> list[str]:

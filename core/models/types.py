@@ -21,6 +21,14 @@ class ModelUnavailable(ModelError):
     """The model is down, refused or out of time, so other requests would fail too."""
 
 
+class NoServer(ModelUnavailable):
+    """Nothing listens at the model's address."""
+
+
+class TimedOut(ModelUnavailable):
+    """The server may be up, but it did not answer in time."""
+
+
 class BadReply(ModelError):
     """This one request failed; the model may still answer others."""
 

@@ -10,21 +10,21 @@ from core.config.models import ModelConfig
 from core.config.probes import ModelsProbe
 from core.fact import Fact
 from core.models.router import connect
-from core.models.types import About, ModelUnavailable
+from core.models.types import About, ModelUnavailable, TimedOut
 
 
-def look_at_models(listed: Mapping[str, ModelConfig], seconds: float) -> dict[str, About | str]:
+def look_at_models(listed: Mapping[str, ModelConfig], seconds: float) -> dict[str, About | ModelUnavailable]:
     """Return what each model is, or why it cannot be used."""
     end = time.monotonic() + seconds + 1
     tasks = {name: deadline.start(partial(connect, model, seconds)) for name, model in listed.items()}
-    found: dict[str, About | str] = {}
+    found: dict[str, About | ModelUnavailable] = {}
     for name, task in tasks.items():
         try:
             found[name] = task.result(end - time.monotonic()).about
         except ModelUnavailable as error:
-            found[name] = str(error)
+            found[name] = error
         except TimeoutError:
-            found[name] = f"did not answer within {seconds:g} s"
+            found[name] = TimedOut(f"did not answer within {seconds:g} s")
     return found
 
 
@@ -40,5 +40,5 @@ def models(probe: ModelsProbe, config: Config) -> list[Fact]:
         elif about is None:
             facts.append(Fact(label, "UNKNOWN", f"the config has no model `{name}`"))
         else:
-            facts.append(Fact(label, "UNKNOWN" if "did not answer within" in about else "FAIL", about))
+            facts.append(Fact(label, "UNKNOWN" if isinstance(about, TimedOut) else "FAIL", str(about)))
     return facts

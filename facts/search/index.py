@@ -100,8 +100,7 @@ class Index:
         try:
             source = in_pieces(read_source(Path(file.path), with_properties=True))
         except UnreadableSource as error:
-            # Mending a permission does not change a file, so no size is kept and the next run tries again.
-            return file._replace(size=-1) if isinstance(error.__cause__, OSError) else file, [], str(error)
+            return file.after(error), [], str(error)
         # What a model wrote must not come back as evidence.
         blocks = () if source.generated else _blocks(source)
         return file, [self._packed(source, title, own) for title, own in blocks], None

@@ -3,10 +3,11 @@
 import time
 
 from core import clock
+from core.clock import DAY
 from core.text.phrases import count
 from facts.repository import unfinished
 from facts.repository.checkout import Checkout
-from facts.repository.history import DAY, Refs
+from facts.repository.history import Refs
 from facts.repository.unfinished import Unpushed
 from lanes.codebase_sentinel.code_finding import CodeFinding
 from lanes.codebase_sentinel.memory import Checkpoint, digest

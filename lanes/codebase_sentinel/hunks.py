@@ -17,7 +17,7 @@ from lanes.codebase_sentinel.code_finding import cite_code
 from lanes.codebase_sentinel.diff import Diff, diff_of
 from lanes.codebase_sentinel.memory import Hunk, Memory, digest
 from lanes.runner.job import Job
-from lanes.runner.reading import may_have_capable_worker
+from lanes.runner.workers import depth_of, may_have_capable_worker, take_turns, why_left
 
 if TYPE_CHECKING:
     from core.models.model import Model
@@ -44,17 +44,11 @@ class _Reading:
 
     def read(self) -> None:
         job, run = self._job, self._job.run
-        depth = SKIPPED
-        for worker in run.router.live("worker", job.lane.name):
-            depth = READ if worker.capable else SKIPPED
-            self._read_with(worker, self._waiting(depth))
-            if run.out_of_time() or not self._waiting(depth):
-                break
+        depth = take_turns(job, self._read_with, lambda depth: bool(self._waiting(depth)))
         if waiting := self._waiting(depth):
             self._coverage.words_waiting = sum(hunk.words for hunk in waiting)
             self._count(waiting)
-            reasons = [self._last_error, *run.router.why_not("worker", job.lane.name)]
-            why = "the time budget ran out" if run.out_of_time() else "; ".join(filter(None, reasons))
+            why = "the time budget ran out" if run.out_of_time() else why_left(job, self._last_error)
             job.outage(f"{count(len(waiting), 'hunk')} left for a later run ({why or 'no worker is listed'})")
 
     def _waiting(self, depth: int) -> list[Hunk]:
@@ -64,8 +58,8 @@ class _Reading:
         self._files.update((hunk.checkout, hunk.name) for hunk in hunks)
         self._coverage.sources = len(self._files)
 
-    def _read_with(self, worker: "Model", hunks: list[Hunk]) -> None:
-        run = self._job.run
+    def _read_with(self, worker: "Model") -> None:
+        run, hunks = self._job.run, self._waiting(depth_of(worker))
         if not worker.capable:
             hunks, skipped = hunks[:FEW], hunks[FEW:]
             self._count(skipped)
@@ -94,7 +88,7 @@ class _Reading:
                 job.report.worker = worker.name
                 for statement in answer:
                     self._add(worker, hunk, diff, statement)
-                self._memory.finish(hunk, READ if worker.capable else SKIPPED)
+                self._memory.finish(hunk, depth_of(worker))
                 self._coverage.words_read += hunk.words
                 self._count([hunk])
 
@@ -144,6 +138,8 @@ def _span(source: Source, index: int) -> range:
     while len(span) < min(4, len(source.lines)):
         if sum(len(words(source.lines[at].text)) for at in span) >= 3:
             break
-        after = span.stop < len(source.lines)
-        span = range(span.start - (not after), span.stop + after)
+        if span.stop < len(source.lines):
+            span = range(span.start, span.stop + 1)
+        else:
+            span = range(span.start - 1, span.stop)
     return span

@@ -19,6 +19,7 @@ from lanes.report_qa.claims import Claim, check_stated, check_text, stated_claim
 from lanes.report_qa.faults import Fault, faults_in, gist, is_empty
 from lanes.report_qa.pending import Due, Judgement, due_reports
 from lanes.runner.job import Job, finding_id
+from lanes.runner.workers import depth_of, why_left
 
 if TYPE_CHECKING:
     from core.models.model import Model
@@ -69,8 +70,7 @@ class ReportJudge:
                     self._store(case)
             owed += sum(case.record.depth == UNREAD for case in cases)
         if owed:
-            reasons = [self._last_error, *run.router.why_not("worker", job.lane.name)]
-            why = "; ".join(filter(None, reasons)) or "no worker is listed"
+            why = why_left(job, self._last_error) or "no worker is listed"
             job.outage(f"The claims of {count(owed, 'report')} are left for a later run ({why})")
         if faulty := [each.name for each in job.report.judged if each.checked == "FAIL"]:
             listed = ", ".join(faulty[:3]) + (", …" if len(faulty) > 3 else "")
@@ -84,9 +84,7 @@ class ReportJudge:
             parsed = case.parsed = read_report(path)
         except UnreadableSource as error:
             case.faults = [Fault(str(error).rstrip("."))]
-            # Mending a permission does not change a file, so no size is kept and the next run tries again.
-            size = -1 if isinstance(error.__cause__, OSError) else record.size
-            case.record = record._replace(size=size, checked="FAIL")
+            case.record = record._replace(size=due.file.after(error).size, checked="FAIL")
             return case
         record = case.record = record._replace(sha256=parsed.source.sha256, gist=gist(parsed))
         twins = self._twins(record)
@@ -154,7 +152,7 @@ class ReportJudge:
                 continue
             case.doubted, case.whole, case.remark = check
             case.worker, job.report.worker = worker, worker.name
-            depth = READ if check.whole or worker.capable else SKIPPED
+            depth = READ if check.whole else depth_of(worker)
             if depth == READ:
                 break
         case.record = case.record._replace(depth=depth)

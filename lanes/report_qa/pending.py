@@ -16,7 +16,7 @@ from facts.ledger import READ, SKIPPED
 from facts.repository.checkout import printable
 from lanes.codebase_sentinel.memory import SKIPPED_SECONDS
 from lanes.runner.job import Job
-from lanes.runner.reading import may_have_capable_worker
+from lanes.runner.workers import may_have_capable_worker
 
 
 class Judgement(NamedTuple):
@@ -65,11 +65,7 @@ def due_reports(job: Job) -> list[Due]:
     for file in sorted([*files.values(), *ours.values()], key=lambda file: file.mtime_ns):
         earlier = known.get(printable(file.path))
         wanted = READ if capable and time.time() - file.mtime_ns / 1e9 < SKIPPED_SECONDS else SKIPPED
-        if (
-            not earlier
-            or earlier.depth < wanted
-            or (earlier.size, earlier.mtime_ns) != (file.size, file.mtime_ns)
-        ):
+        if not earlier or earlier.depth < wanted or not file.is_unchanged(earlier.size, earlier.mtime_ns):
             due.append(Due(file, file.path in ours, earlier))
     where = f"{count(len(ours), 'finished report')} of this pipeline, {len(files):,} of other agents"
     job.fact("Reports", "OK", f"{where}; {len(due):,} new or changed")

@@ -13,7 +13,8 @@ from facts.ledger import READ, SKIPPED, UNREAD, Entry, Ledger
 from facts.passages import word_count
 from facts.source import Source, UnreadableSource
 from lanes.runner.job import Job
-from lanes.runner.unread import entry_for, open_source, survey
+from lanes.runner.unread import entry_for, examine_files, open_source
+from lanes.runner.workers import depth_of, may_have_capable_worker, take_turns, why_left
 
 if TYPE_CHECKING:
     from core.models.model import Model
@@ -42,19 +43,11 @@ def add_finding(job: Job, statement: "Statement", worker: "Model") -> None:
 
 def read_sources(job: Job, take: Take = add_finding) -> None:
     ledger = Ledger(job.run.db, job.lane.name, job.lane.edition)
-    entries = survey(job, ledger)
+    entries = examine_files(job, ledger)
     if any(entry.depth == UNREAD for entry in entries) or (
         any(entry.depth == SKIPPED for entry in entries) and may_have_capable_worker(job)
     ):
         _Reading(job, ledger, entries, take).read()
-
-
-def may_have_capable_worker(job: Job) -> bool:
-    """Answered from the config and the state, so that a night with nothing new calls no server."""
-    config = job.run.config
-    stated = [config.models[name].grade for name in config.models_for("worker", job.lane.name)]
-    measured = job.run.db.execute("SELECT 1 FROM grades WHERE worker = 'capable'").fetchone()
-    return "capable" in stated or bool(measured)
 
 
 class _Reading:
@@ -67,14 +60,7 @@ class _Reading:
         self._last_error = ""
 
     def read(self) -> None:
-        run, lane = self._job.run, self._job.lane
-        depth = SKIPPED
-        for worker in run.router.live("worker", lane.name):
-            depth = READ if worker.capable else SKIPPED
-            with run.progress(f"Reading with {worker.name}", self._words_below(depth)) as advance:
-                self._read_with(worker, depth, advance)
-            if run.out_of_time() or not self._words_below(depth):
-                break
+        depth = take_turns(self._job, self._read_with, lambda depth: self._words_below(depth) > 0)
         self._coverage.words_waiting = self._words_below(depth)
         if self._coverage.words_waiting:
             self._explain_backlog()
@@ -82,19 +68,20 @@ class _Reading:
     def _words_below(self, depth: int) -> int:
         return sum(entry.words_left for entry in self._entries.values() if entry.depth < depth)
 
-    def _read_with(self, worker: "Model", depth: int, advance: Callable[[float], None]) -> None:
-        run = self._job.run
+    def _read_with(self, worker: "Model") -> None:
+        run, depth = self._job.run, depth_of(worker)
         self._coverage.words_waiting = self._words_below(depth)
         ranker = run.router.ranker if self._job.lane.kinds and not worker.capable else None
         # New text goes before what a small worker skipped.
         entries = sorted(
             (entry for entry in self._entries.values() if entry.depth < depth), key=lambda entry: entry.depth
         )
-        for thread in self._threads(entries):
-            if worker.down or run.out_of_time():
-                return
-            self._read_thread(worker, ranker, thread, depth)
-            advance(sum(entry.words_left for entry, _ in thread))
+        with run.progress(f"Reading with {worker.name}", self._words_below(depth)) as advance:
+            for thread in self._threads(entries):
+                if worker.down or run.out_of_time():
+                    return
+                self._read_thread(worker, ranker, thread, depth)
+                advance(sum(entry.words_left for entry, _ in thread))
 
     def _threads(self, entries: list[Entry]) -> Iterator[list[_Opened]]:
         """Yield each source alone, but the mails of one thread together, the oldest first."""
@@ -180,8 +167,7 @@ class _Reading:
                 job.fact("Backlog", "WARN", f"{waiting}: about {nights} at this pace")
             job.run.hold(f"The time budget ran out; {waiting}")
         else:
-            reasons = [self._last_error, *job.run.router.why_not("worker", job.lane.name)]
-            job.outage(f"{waiting} ({'; '.join(filter(None, reasons)) or 'no worker could read them'})")
+            job.outage(f"{waiting} ({why_left(job, self._last_error) or 'no worker could read them'})")
 
 
 def _is_mail(entry: Entry) -> bool:

@@ -20,7 +20,7 @@ FILES_A_TRANSACTION = 200
 COPIED_LINES = 8
 
 
-def survey(job: Job, ledger: Ledger) -> list[Entry]:
+def examine_files(job: Job, ledger: Ledger) -> list[Entry]:
     """Return an up-to-date entry for each readable file, the most recent first."""
     run = job.run
     skip = [run.config.home, run.config.state]
@@ -34,7 +34,9 @@ def survey(job: Job, ledger: Ledger) -> list[Entry]:
     changed = [
         file
         for file in listing.files
-        if file.path not in known or file.path in outdated or not known[file.path].describes(file)
+        if file.path not in known
+        or file.path in outdated
+        or not file.is_unchanged(known[file.path].size, known[file.path].mtime_ns)
     ]
 
     def depths_of(file: File, source: Source) -> list[int]:
@@ -80,9 +82,11 @@ def open_source(path: str) -> Source:
 
 def entry_for(file: File | Entry, source: Source, depths: list[int]) -> Entry:
     depth = min(depths, default=READ)
-    left = sum(word_count(line) for line, each in zip(source.lines, depths, strict=True) if each == depth)
+    left = 0
+    if depth != READ:
+        left = sum(word_count(line) for line, each in zip(source.lines, depths, strict=True) if each == depth)
     date = max((line.date for line in source.lines if line.date), default=source.date)
-    return Entry(file.path, file.size, file.mtime_ns, source.sha256, str(date), depth, left * (depth != READ))
+    return Entry(file.path, file.size, file.mtime_ns, source.sha256, str(date), depth, left)
 
 
 def _first_look(job: Job, unknown: list[str], skip: list[Path]) -> FirstLook:
@@ -120,9 +124,7 @@ def _examine(job: Job, file: File, depths_of: Callable[[File, Source], list[int]
         source = open_source(file.path)
     except UnreadableSource as error:
         job.fact(Path(file.path).name, "WARN", f"{file.path} {error}")
-        # Mending a permission does not change a file, so no size is kept and the next run tries again.
-        size = -1 if isinstance(error.__cause__, OSError) else file.size
-        return Entry(file.path, size, file.mtime_ns, "", "", READ, 0, str(error))
+        return Entry(file.path, file.after(error).size, file.mtime_ns, "", "", READ, 0, str(error))
     for warning in source.warnings:
         job.fact(source.path.name, "INFO", warning)
     depths = [READ] * len(source.lines) if source.generated else depths_of(file, source)
