@@ -9,7 +9,6 @@ from typing import Literal
 
 from autocommit.repository import Repository
 from core.files import sha256
-from core.git import git
 from core.run import Run
 from facts.vault.notes import fold
 
@@ -87,7 +86,7 @@ def _status(repository: Repository, folders: list[str]) -> Iterator[tuple[str, s
         "--ignore-submodules",
     ]
     codes: dict[str, str] = {}
-    for entry in os.fsdecode(git(repository.top, "status", *options, "--", *folders).out).split("\0")[:-1]:
+    for entry in repository.git.status(*options, "--", *folders).split("\0")[:-1]:
         code, path = entry[:2], entry[3:]
         # Listed twice, it was taken out of the index and left on disk.
         codes[path] = "D?" if path in codes else code

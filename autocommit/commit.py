@@ -2,10 +2,12 @@
 
 import contextlib
 import os
+import tempfile
+from collections.abc import Callable
 
 from autocommit.changes import Change
 from autocommit.repository import Repository
-from core.git import GitError, git
+from core.git import GitError
 
 TRAILER = "Generated-by: nightlanes"
 IDENTITY = {
@@ -18,29 +20,26 @@ IDENTITY = {
 
 def commit(repository: Repository, changes: list[Change], subject: str, body: str) -> str:
     """Commit these files and no others, and return the commit's short name. Raises GitError."""
+    git = repository.git
     untracked = [change for change in changes if change.untracked]
     try:
         # Only the names go into the index: after a kill, the person's next commit takes nothing of ours.
-        _on_files(repository, untracked, "add", "--intent-to-add")
+        _on_files(git.add, untracked, "--intent-to-add")
         message = f"--message={subject}\n\n{body}\n\n{TRAILER}"
         options = ["--only", "--quiet", "--no-verify", "--no-gpg-sign", "--cleanup=whitespace", message]
-        _on_files(repository, changes, "commit", *options)
+        _on_files(git.commit, changes, *options)
     except GitError:
         with contextlib.suppress(GitError):
-            _on_files(repository, untracked, "reset", "--quiet")
+            _on_files(git.reset, untracked, "--quiet")
         raise
-    return git(repository.top, "rev-parse", "--short", "HEAD").text.strip()
+    return str(git.rev_parse("--short", "HEAD"))
 
 
-def _on_files(repository: Repository, changes: list[Change], *command: str) -> None:
+def _on_files(command: Callable[..., str], changes: list[Change], *options: str) -> None:
     # With no paths, these commands would take in the whole repository.
-    if changes:
-        paths = b"\0".join(os.fsencode(change.path) for change in changes)
-        git(
-            repository.top,
-            *command,
-            "--pathspec-from-file=-",
-            "--pathspec-file-nul",
-            stdin=paths,
-            env=IDENTITY,
-        )
+    if not changes:
+        return
+    with tempfile.TemporaryFile() as paths:
+        paths.write(b"\0".join(os.fsencode(change.path) for change in changes))
+        paths.seek(0)
+        command(*options, "--pathspec-from-file=-", "--pathspec-file-nul", istream=paths, env=IDENTITY)

@@ -1,16 +1,19 @@
 """The git repository that holds the vault, and whether a commit may be made in it now."""
 
-import os
 import time
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core import clock
 from core.errors import Failed
 from core.fact import Fact
-from core.git import GitError, git
+from core.git import GitError, NotARepository
 from core.text.phrases import shorten
 from facts.vault.notes import obsidian_settings
+
+if TYPE_CHECKING:
+    from autocommit.vault_git import VaultGit
 
 # A file in the git folder, and what it shows to be under way.
 UNFINISHED = {
@@ -31,10 +34,11 @@ class Repository:
     git_folder: Path
     # The vault's path from the top: "" or "notes/".
     prefix: str
+    git: "VaultGit"
 
     def branch(self) -> str:
         """The branch checked out, even one with no commits yet; empty if HEAD is detached."""
-        return git(self.top, "symbolic-ref", "--quiet", "--short", "HEAD", check=False).text.strip()
+        return str(self.git.branch("--show-current"))
 
     def obstacle(self, max_wait: float = 0) -> str:
         """Why a commit has to wait, with the fix; empty if it need not. A lock gets `max_wait` seconds."""
@@ -61,23 +65,25 @@ def find(vault: Path) -> Repository | None:
     if not any((folder / ".git").exists() for folder in (real, *real.parents)):
         return None
     try:
-        top, git_folder = (_ask(real, option) for option in ("--show-toplevel", "--absolute-git-dir"))
-    except GitError as error:
-        if "not a git repository" in str(error) and not (real / ".git").exists():
-            return None
-        raise
-    prefix = _ask(real, "--show-prefix")
+        from autocommit.vault_git import VaultGit
+    except ImportError:
+        # GitPython runs git as it is imported.
+        raise GitError("git could not be started. Install it, or put it on the PATH") from None
+    git = VaultGit(real)
+    try:
+        top, git_folder = Path(git.rev_parse("--show-toplevel")), Path(git.rev_parse("--absolute-git-dir"))
+    except NotARepository:
+        if (real / ".git").exists():
+            raise
+        return None
+    prefix = git.rev_parse("--show-prefix")
     # Git passes over a damaged repository, to one above that may be public.
     if prefix and (real / ".git").exists():
         raise GitError(f"{real / '.git'} is damaged")
     # A repository of dotfiles is often public, and the vault is in it only by accident.
-    if prefix and Path(top) == Path.home().resolve() and not git(real, "ls-files", limit=1).out:
+    if prefix and top == Path.home().resolve() and not git.ls_files():
         return None
-    return Repository(Path(top), Path(git_folder), prefix)
-
-
-def _ask(folder: Path, option: str) -> str:
-    return os.fsdecode(git(folder, "rev-parse", option).out).removesuffix("\n")
+    return Repository(top, git_folder, prefix, VaultGit(top))
 
 
 def refusal(error: GitError) -> Failed:
@@ -94,7 +100,7 @@ def git_facts(vault: Path) -> list[Fact]:
             state = Fact("vault git", "WARN", f"Nothing can be committed: {obstacle}.")
         else:
             state = Fact("vault git", "OK", f"Commits go to {repository.branch()} in {repository.top}.")
-        if _plugin_pushes(vault) and git(repository.top, "remote").out:
+        if _plugin_pushes(vault) and repository.git.remote():
             text = (
                 "The Obsidian Git plug-in pushes on a timer, and will publish the night's notes. "
                 "To keep them here, turn its push off or list their folder in .gitignore."

@@ -6,7 +6,7 @@ from autocommit.repository import NOT_UNDER_GIT, Repository, find, refusal
 from autocommit.subject import subject_for
 from autocommit.topics import body, plain_subject, topics_of
 from core.errors import Held
-from core.git import GitError
+from core.git import GitError, GitLocked
 from core.run import Run
 from core.text.phrases import count
 from review.queue import checklist
@@ -23,10 +23,9 @@ def autocommit(run: Run) -> str:
     try:
         repository = find(run.vault.root)
         return _commit_pending(run, repository) if repository else NOT_UNDER_GIT
+    except GitLocked as error:
+        raise Held(f"The commit waits: git is locked. If no git is running, delete {error.lock}") from None
     except GitError as error:
-        if ".lock': File exists" in str(error):
-            lock = str(error).partition("Unable to create '")[2].partition("': File exists")[0]
-            raise Held(f"The commit waits: git is locked. If no git is running, delete {lock}") from None
         raise refusal(error) from None
 
 

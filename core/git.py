@@ -7,11 +7,30 @@ from pathlib import Path
 from core import process
 
 SAFE = ["--no-pager", "--literal-pathspecs", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"]
-QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+VARIABLES = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "GIT_NO_LAZY_FETCH": "1",
+    "LC_ALL": "C",
+    # With no protocol allowed, nothing can be fetched or pushed.
+    "GIT_ALLOW_PROTOCOL": "none",
+}
 
 
 class GitError(Exception):
     """Git refused, or could not be run. The message is git's own."""
+
+
+class NotARepository(GitError):
+    """The folder is in no repository that git accepts."""
+
+
+class GitLocked(GitError):
+    """Another git is at work, or one that was killed left its lock."""
+
+    def __init__(self, message: str, lock: Path) -> None:
+        super().__init__(message)
+        self.lock = lock
 
 
 def git(
@@ -24,8 +43,7 @@ def git(
     check: bool = True,
 ) -> process.Finished:
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    # With no protocol allowed, nothing can be fetched or pushed.
-    variables = {**inherited, **QUIET, "GIT_ALLOW_PROTOCOL": "none", **(env or {})}
+    variables = {**inherited, **VARIABLES, **(env or {})}
     command = ["git", "-C", str(repository), *SAFE, *arguments]
     try:
         finished = process.run(command, timeout=timeout, env=variables, stdin=stdin, limit=limit)

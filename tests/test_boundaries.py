@@ -36,7 +36,7 @@ DOORS = {
     "starts a process": (
         "subprocess multiprocessing pty webbrowser git os.system os.popen os.fork* os.exec* os.spawn* "
         "os.posix_spawn* asyncio.create_subprocess_* concurrent.futures.ProcessPoolExecutor psutil.Popen",
-        "core/process.py",
+        "core/process.py autocommit/vault_git.py",
     ),
     "runs text as code": ("eval exec pickle yaml.unsafe_load yaml.full_load", ""),
     "commits": ("git:commit git:add git:reset", "autocommit/commit.py cli/sample_home.py"),
@@ -87,6 +87,8 @@ def names_used(code):
     for node in nodes:
         if isinstance(node, ast.Attribute):
             used |= {dotted(node), f".{node.attr}"}
+            if dotted(node.value).endswith((".git", "<git>")):
+                used.add(f"git:{node.attr}")
         if isinstance(node, ast.Call):
             used |= named_by_call(node, dotted(node.func))
     return used
@@ -133,6 +135,7 @@ def test_each_side_effect_has_one_door():
         ("sends mail", "from smtplib import SMTP as Post"),
         ("opens a connection", "from urllib import request"),
         ("opens a connection", "import trafilatura\ntrafilatura.fetch_url(url)"),
+        ("pushes", "repository.git.push()"),
         ("opens a connection", "import importlib\nimportlib.import_module('httpx')"),
         ("starts a process", "import os as system\nsystem.popen(claim)"),
         ("runs text as code", "eval(claim)"),

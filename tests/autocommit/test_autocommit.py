@@ -181,6 +181,27 @@ def test_a_lock_is_waited_for_and_never_removed(home, repository, name):
     assert (home.run("autocommit").code, committed(repository)) == (0, [NOTE])
 
 
+def test_the_callers_git_variables_do_not_redirect_the_commit(home, repository, monkeypatch):
+    git(home.root, "init", "other")
+    generate(home, NOTE)
+    with monkeypatch.context() as patch:
+        patch.setenv("GIT_DIR", str(home.root / "other/.git"))
+        patch.setenv("GIT_INDEX_FILE", str(home.root / "other/.git/index"))
+        assert home.run("autocommit").code == 0
+    assert committed(repository) == [NOTE]
+    assert git(home.root / "other", "ls-files") == ""
+
+
+def test_a_git_that_hangs_is_stopped_and_leaves_no_lock(home, repository, monkeypatch):
+    monkeypatch.setattr("autocommit.vault_git.SECONDS", 1)
+    home.write("vault/.git/info/attributes", "Nightlanes/** filter=slow\n")
+    git(repository, "config", "filter.slow.clean", "sleep 30")
+    generate(home, NOTE)
+    result = home.run("autocommit")
+    assert (result.code, "did not finish" in result.json["summary"]) == (1, True)
+    assert list((repository / ".git").glob("*.lock")) == []
+
+
 def test_a_run_killed_between_add_and_commit_is_finished(home, repository):
     generate(home, NOTE)
     git(repository, "add", "--intent-to-add", NOTE)
