@@ -10,9 +10,18 @@ from typing import Literal
 from core import clock
 from core.config import Config
 from core.errors import UsageError
-from facts.names import same_person
+from facts.names import EVERYONE, same_person
+from review.queue import history
+from review.queue.history import Citation
 
-State = Literal["open", "waiting", "done", "dismissed"]
+# `waiting` is for approval. What others owe is `open`.
+State = Literal["open", "waiting", "suggested", "done", "dismissed"]
+Looks = Literal["done", "dropped"]
+Priority = Literal["highest", "high", "medium", "low", "lowest"]
+# A mark in the queue note, a line deleted from it, a command, a box in a source, or a suggestion's age.
+ClosedBy = Literal["note", "deletion", "command", "source", "expiry"]
+CLOSED = ("done", "dismissed")
+MOST_SUGGESTED = 10
 
 
 @dataclass(frozen=True)
@@ -36,6 +45,26 @@ class Item:
     lines: tuple[int, int] | None
     place: str | None
     report: Path
+    # What a later source says of it. Only the person closes it.
+    looks: Looks | None = None
+    looks_because: Citation | None = None
+    # The day on which it is wanted again.
+    snoozed: dt.date | None = None
+    priority: Priority | None = None
+    closed: dt.date | None = None
+    closed_by: ClosedBy | None = None
+    # Why it is only suggested, until it is accepted.
+    doubt: str | None = None
+    # Orders the suggestions: higher is better.
+    score: float = 0
+
+    @property
+    def is_snoozed(self) -> bool:
+        return self.snoozed is not None and self.snoozed > clock.today()
+
+    def is_theirs(self, config: Config) -> bool:
+        """Whether the user waits on someone else for it. Never, while `me` does not say who the user is."""
+        return bool(config.me and self.owner) and self.owner != EVERYONE and not self.is_mine(config)
 
     def is_mine(self, config: Config) -> bool:
         return any(same_person(name, self.owner) for name in config.me)
@@ -56,12 +85,81 @@ def find(db: sqlite3.Connection, item_id: str, vault: Path = Path()) -> Item:
     return item_of(row, vault)
 
 
-def set_state(db: sqlite3.Connection, item: Item, state: State) -> None:
-    """Reopening never stands in for approval."""
+def suggestions(db: sqlite3.Connection, config: Config) -> list[Item]:
+    """Return every suggestion, best first. The note shows the first `MOST_SUGGESTED`."""
+    return sorted(items(db, config, "suggested"), key=lambda item: -item.score)
+
+
+def closed_since(db: sqlite3.Connection, config: Config, moment: dt.datetime) -> list[Item]:
+    """Return what was closed after this moment and still is. `closed_by` tells who did it."""
+    rows = db.execute("SELECT * FROM queue WHERE closed_at > ? ORDER BY closed_at", (moment.timestamp(),))
+    return [item_of(row, config.vault) for row in rows]
+
+
+def set_state(
+    db: sqlite3.Connection,
+    item: Item,
+    state: State,
+    by: ClosedBy = "command",
+    because: Citation | None = None,
+) -> None:
+    """Close or reopen an item. Reopening never stands in for approval."""
     if state == "open" and item.flag and not item.approved:
         state = "waiting"
-    closed = clock.today().isoformat() if state in ("done", "dismissed") else None
-    db.execute("UPDATE queue SET state = ?, closed = ? WHERE id = ?", (state, closed, item.id))
+    if state == item.state:
+        return
+    if state in CLOSED:
+        # A source that is read again must not close what the person has reopened.
+        if history.record(db, item.id, "closed", because, state):
+            now = clock.now()
+            update(db, item.id, state=state, closed=now.date(), closed_at=now.timestamp(), closed_by=by)
+        return
+    update(db, item.id, state=state, closed=None, closed_at=None, closed_by=None)
+    if item.state in CLOSED:
+        history.record(db, item.id, "reopened", because)
+        update(db, item.id, looks=None, looks_because=None)
+
+
+def set_looks(db: sqlite3.Connection, item: Item, looks: Looks, because: Citation) -> None:
+    """Note that a later source says it is done or dropped. The item stays open."""
+    if history.record(db, item.id, "looks done" if looks == "done" else "looks dropped", because):
+        update(db, item.id, looks=looks, looks_because=because.model_dump_json())
+
+
+def said_again(db: sqlite3.Connection, item: Item, because: Citation) -> None:
+    """Note that a source has it as still to do, which outweighs an earlier one in which it looked done."""
+    history.record(db, item.id, "said again", because)
+    if item.looks_because and item.looks_because.date < because.date:
+        update(db, item.id, looks=None, looks_because=None)
+
+
+def move(db: sqlite3.Connection, item: Item, due: dt.date | None, because: Citation | None = None) -> None:
+    """Give it another deadline. The latest word holds, whether a source's or the person's."""
+    if _is_latest_word(db, item, "moved", because, str(due or "")):
+        update(db, item.id, due=due)
+
+
+def hand_on(db: sqlite3.Connection, item: Item, owner: str | None, because: Citation | None = None) -> None:
+    """Give it another owner. The latest word holds, whether a source's or the person's."""
+    if _is_latest_word(db, item, "handed on", because, owner or ""):
+        update(db, item.id, owner=owner)
+
+
+def _is_latest_word(
+    db: sqlite3.Connection, item: Item, kind: history.Kind, because: Citation | None, detail: str
+) -> bool:
+    earlier = [event for event in history.events(db, item.id) if event.kind == kind]
+    if not history.record(db, item.id, kind, because, detail):
+        return False
+    # On the same day, the person's edit outweighs a source.
+    return not because or all(
+        event.day < because.date or (event.day == because.date and event.citation) for event in earlier
+    )
+
+
+def update(db: sqlite3.Connection, item_id: str, **columns: object) -> None:
+    values = [str(value) if isinstance(value, dt.date) else value for value in columns.values()]
+    db.execute(f"UPDATE queue SET {' = ?, '.join(columns)} = ? WHERE id = ?", (*values, item_id))
 
 
 def approve(db: sqlite3.Connection, item: Item) -> None:
@@ -79,7 +177,7 @@ def item_of(row: sqlite3.Row, vault: Path) -> Item:
         claim=row["claim"],
         detail=row["detail"],
         owner=row["owner"],
-        due=dt.date.fromisoformat(row["due"]) if row["due"] else None,
+        due=_day(row["due"]),
         state=row["state"],
         flag=row["flag"],
         approved=bool(row["approved"]),
@@ -92,4 +190,16 @@ def item_of(row: sqlite3.Row, vault: Path) -> Item:
         lines=tuple(evidence["lines"]) if evidence.get("lines") else None,
         place=evidence.get("place"),
         report=vault / row["report"],
+        looks=row["looks"],
+        looks_because=history.stored_citation(row["looks_because"]),
+        snoozed=_day(row["snoozed"]),
+        priority=row["priority"],
+        closed=_day(row["closed"]),
+        closed_by=row["closed_by"],
+        doubt=row["doubt"],
+        score=row["score"],
     )
+
+
+def _day(text: str | None) -> dt.date | None:
+    return dt.date.fromisoformat(text) if text else None

@@ -6,6 +6,7 @@ from core import clock
 from core.config import Config
 from core.report import Finding, Report
 from facts.first_look import first_look_day
+from review.queue import history
 from review.queue.approval import flag_of
 from review.queue.repeats import Repeats, wording
 from review.reports.store import Stored
@@ -68,3 +69,4 @@ def _insert(db: sqlite3.Connection, report: Report, finding: Finding, note: str)
         "report": note,
     }
     db.execute(f"INSERT OR IGNORE INTO queue ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
+    history.record(db, finding.id, "said", history.citation_of(report, finding))
