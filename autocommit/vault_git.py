@@ -5,7 +5,7 @@ import re
 import signal
 import subprocess
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from git import Git, GitCommandNotFound
 
@@ -34,7 +34,7 @@ class VaultGit(Git):
         unset = [f"-u{name}" for name in os.environ if name.startswith("GIT_") and name not in ours]
         guarded = ["env", *unset, command[0], *self._options, *command[1:]]
         try:
-            process = super().execute(
+            process: Any = super().execute(
                 guarded, istream=istream, env=env, as_process=True, start_new_session=True
             )
         except GitCommandNotFound as error:

@@ -1,21 +1,40 @@
 """The `lanes` section."""
 
 import re
+from pathlib import Path
+from typing import Any
 
+import yaml
 from pydantic import Field
 
 from core.config.fields import Locations, Names, Timing, nearest
 from core.config.models import Roles
 
-# In the order of the night; report-qa is last because it reads the others' reports.
-BUILTIN_LANES = {
-    "action-items": "20 5 * * *",
-    "codebase-sentinel": "40 5 * * *",
-    "opportunity-miner": "50 5 * * 1",
-    "knowledge-distiller": "50 5 * * 5",
-    "report-qa": "15 6 * * *",
-}
-OWN_LANE_SCHEDULE = "0 6 * * *"
+# A built-in lane is a folder here that holds a lane.yaml. Its code is not imported for this.
+LANES_FOLDER = Path(__file__).parents[2] / "lanes"
+DEFAULT_SCHEDULE = "0 6 * * *"
+
+
+def lane_file(name: str) -> dict[str, Any]:
+    """Return what a built-in lane's YAML file holds."""
+    text = (LANES_FOLDER / name.replace("-", "_") / "lane.yaml").read_bytes()
+    # Every command reads these files, and the C parser is ten times as fast.
+    return dict(yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+
+
+def find_builtin_lanes() -> dict[str, str]:
+    """Return the schedule of each built-in lane, in the order of the night."""
+    names = [file.parent.name.replace("_", "-") for file in sorted(LANES_FOLDER.glob("*/lane.yaml"))]
+    schedules = {name: lane_file(name).get("schedule", DEFAULT_SCHEDULE) for name in names}
+    return dict(sorted(schedules.items(), key=lambda lane: _place_in_the_night(lane[1])))
+
+
+def _place_in_the_night(schedule: str) -> tuple[str, ...]:
+    minute, hour, *days = schedule.split()
+    return hour.zfill(2), minute.zfill(2), *days
+
+
+BUILTIN_LANES = find_builtin_lanes()
 
 
 class LaneConfig(Timing):

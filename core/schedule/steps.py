@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from core.config import Config
-from core.config.lanes import BUILTIN_LANES, OWN_LANE_SCHEDULE
+from core.config.lanes import BUILTIN_LANES, DEFAULT_SCHEDULE
 
 MINUTE = 60
 
@@ -51,7 +51,7 @@ AFTER_LANES = [
 
 def lane_step(config: Config, name: str) -> Step:
     step = Step(
-        f"lane {name}", "lanes.runner.step:lane", BUILTIN_LANES.get(name, OWN_LANE_SCHEDULE), 20 * MINUTE
+        f"lane {name}", "lanes.runner.step:lane", BUILTIN_LANES.get(name, DEFAULT_SCHEDULE), 20 * MINUTE
     )
     return _timed(config, step)
 

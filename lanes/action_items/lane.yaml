@@ -1,3 +1,4 @@
+schedule: "20 5 * * *"
 find: >
   List the action items: work that someone committed to, was given or was asked to do afterwards, and that is
   still open at the end of the text. Finished or called-off work, a wish, a refusal, an agenda item and a step

@@ -1,3 +1,4 @@
+schedule: "40 5 * * *"
 find: |
   Review this change to a program. Lines that start with + are new, and lines that start with - were removed.
   List each place where the change brings in a bug, opens a security hole or can lose data, as by taking away a

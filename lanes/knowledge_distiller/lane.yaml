@@ -1,3 +1,4 @@
+schedule: "50 5 * * 5"
 find: >
   List what was decided, what was learned, and which questions are still open at the end of the text, however
   they are worded. A decision is a choice that was made or accepted. A lesson is what experience, a test or a

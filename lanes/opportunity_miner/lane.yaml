@@ -1,3 +1,4 @@
+schedule: "50 5 * * 1"
 find: >
   List the pains, the wishes for something that does not exist yet, and the chores done by hand. A one-off task,
   a joke and a problem that is solved are none. The claim names the thing concerned and what is wrong or wanted,

@@ -1,3 +1,4 @@
+schedule: "15 6 * * *"
 find: |
   The text is a report. List each claim or conclusion that its own other lines contradict, or that goes beyond
   the evidence it gives for it. Give the claim's line first, and then the lines of that evidence.

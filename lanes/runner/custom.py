@@ -10,12 +10,12 @@ from lanes.runner.spec import LaneSpec
 
 def spec_of(name: str, settings: LaneConfig) -> LaneSpec:
     """It has no kinds, as the ranker does not know what the user looks for. So every worker lists."""
-    sought = " ".join((settings.find or "").split())
+    find = " ".join((settings.find or "").split())
     return LaneSpec(
         name=name,
-        find=f"List each case of this in the text: {sought}",
-        question=settings.question or f"Is this a case of the following: {sought.rstrip('.')}?",
-        edition=sought,
+        find=f"List each case of this in the text: {find}",
+        question=settings.question or f"Is this a case of the following: {find.rstrip('.')}?",
+        edition=find,
     )
 
 

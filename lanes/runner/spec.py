@@ -1,11 +1,10 @@
 """A lane as data: what its worker is asked, and what its reviewer is asked."""
 
 from functools import cache
-from pathlib import Path
 
-import yaml
 from pydantic import BaseModel, ConfigDict
 
+from core.config.lanes import DEFAULT_SCHEDULE, lane_file
 from core.report import DEFAULT_QUESTION
 
 
@@ -34,6 +33,8 @@ class Example(Data):
 
 class LaneSpec(Data):
     name: str
+    # A cron schedule, which the config can override.
+    schedule: str = DEFAULT_SCHEDULE
     # What a worker lists when it reads a whole text.
     find: str = ""
     # Without kinds, a small worker lists too, a little text at a time.
@@ -54,5 +55,4 @@ class LaneSpec(Data):
 
 @cache
 def builtin_spec(name: str) -> LaneSpec:
-    file = Path(__file__).parents[1] / name.replace("-", "_") / "lane.yaml"
-    return LaneSpec.model_validate({"name": name, **yaml.safe_load(file.read_bytes())})
+    return LaneSpec.model_validate({"name": name, **lane_file(name)})

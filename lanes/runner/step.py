@@ -1,7 +1,7 @@
 """Runs a lane as a step, and as a one-off on paths."""
 
 import argparse
-import pkgutil
+import importlib
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -15,7 +15,9 @@ from core.errors import UsageError
 from core.execute import execute
 from core.run import Outcome, Run
 from core.schedule.steps import lane_step
+from lanes.runner import custom
 from lanes.runner.job import Job
+from lanes.runner.reading import read_sources
 from lanes.runner.spec import LaneSpec, builtin_spec
 from review.queue import checklist
 from review.reports import describe
@@ -80,11 +82,11 @@ def lane_named(config: Config, name: str) -> tuple[LaneSpec, Callable[[Job], Non
     """Return a lane's spec, and the function that adds a run's facts and findings to its job."""
     settings = config.lanes.get(name)
     if settings and settings.find:
-        from lanes.runner import custom
-
         return custom.spec_of(name, settings), custom.gather
     spec = builtin_spec(name)
     if settings and settings.question:
         # Code cannot plant answers to the user's question, so the canaries fall back to plain claims.
         spec = spec.model_copy(update={"question": settings.question, "canary_set": "claims"})
-    return spec, pkgutil.resolve_name(f"lanes.{name.replace('-', '_')}:gather")
+    # A lane over documents needs no code of its own.
+    package = importlib.import_module(f"lanes.{name.replace('-', '_')}")
+    return spec, getattr(package, "gather", read_sources)

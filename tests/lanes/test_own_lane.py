@@ -1,6 +1,11 @@
+import json
+from pathlib import Path
+
 import pytest
 
+import lanes
 from core import clock
+from core.config.lanes import BUILTIN_LANES, find_builtin_lanes
 from tests.support.models import use_pair
 
 QUESTION = "Did someone raise this risk?"
@@ -74,3 +79,19 @@ def test_a_changed_find_reads_the_sources_again(own):
     assert own({"strap supplier": CLAIM})
     assert own({"price": complaint}) == []
     assert [finding["claim"] for finding in own({"price": complaint}, "Customer complaints")] == [complaint]
+
+
+def test_a_built_in_lane_over_documents_is_one_yaml_file(home, server, monkeypatch):
+    home.write(f"Meetings/{clock.today()} sync.txt", TALK)
+    spec = f'schedule: "5 6 * * 2"\nfind: List the risks.\nquestion: {QUESTION}\n'
+    folder = home.write("lanes/deadline_risks/lane.yaml", spec).parents[1]
+    monkeypatch.setattr("lanes.__path__", [*lanes.__path__, str(folder)])
+    monkeypatch.setattr("core.config.lanes.LANES_FOLDER", folder)
+    assert find_builtin_lanes() == {"deadline-risks": "5 6 * * 2"}
+    monkeypatch.setitem(BUILTIN_LANES, "deadline-risks", "5 6 * * 2")
+    use_pair(home, server, monkeypatch, {RISK: CLAIM}, lanes={"deadline-risks": {"sources": ["Meetings"]}})
+
+    (file,) = home.run("lane", "deadline-risks").json["reports"]
+
+    report = json.loads(Path(file).read_text())
+    assert (report["question"], [each["claim"] for each in report["findings"]]) == (QUESTION, [CLAIM])
