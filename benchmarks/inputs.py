@@ -73,7 +73,7 @@ def _captions(turns: list[str], *, vtt: bool) -> str:
         return time.strftime(f"%H:%M:%S{'.' if vtt else ','}000", time.gmtime(turn * 3600 // TURNS_AN_HOUR))
 
     cues = [f"{number + 1}\n{at(number)} --> {at(number + 1)}\n{turn}\n" for number, turn in enumerate(turns)]
-    return "\n".join(["WEBVTT\n"] * vtt + cues)
+    return "\n".join(["WEBVTT\n", *cues] if vtt else cues)
 
 
 def _pdf(rows: list[str]) -> pypdf.PdfWriter:

@@ -84,6 +84,12 @@ class Run:
         self.facts.append(Fact(name, level, mask(text)))
         log.info("%s %s: %s", level, name, text)
 
+    def note_edited(self, edited: Path, new: Path) -> None:
+        """Tell the brief that a note was left as the person edited it, and where it goes on."""
+        self.note(
+            f"edited {edited.stem}", "INFO", f"You edited {edited.stem}, so its update is in {new.stem}."
+        )
+
     def hold(self, why: str) -> None:
         """Go on, but end as held: some work waits for a later run."""
         self._trouble("failed" if self.outcome.status == "failed" else "held", why)

@@ -4,7 +4,7 @@ import itertools
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -73,6 +73,12 @@ class Vault:
             self._record(path, sha256(data), previous=None)
         return True
 
+    def write_report(self, note: Path, text: str, data: str) -> bool:
+        """Write a note and the JSON file of the same name. Return whether either changed, or raise Edited."""
+        # The note first: if it was edited, its JSON stays as it was too.
+        note_changed = self.write(note, text)
+        return self.write(note.with_suffix(".json"), data) or note_changed
+
     def _replace(self, path: Path, data: bytes, current: str | None) -> None:
         with path.open("rb") if current else nullcontext() as old:
             with staged(path, data, sole_writer=True):
@@ -106,6 +112,15 @@ def numbered(path: Path) -> Iterator[Path]:
     yield path
     for number in itertools.count(2):
         yield path.with_stem(f"{path.stem} {number}")
+
+
+def free_report_name(first: Path, is_reserved: Callable[[Path], bool] = lambda note: False) -> Path:
+    """Return the first numbered name under which there is neither a note nor its JSON."""
+    return next(
+        note
+        for note in numbered(first)
+        if not (is_reserved(note) or note.exists() or note.with_suffix(".json").exists())
+    )
 
 
 def _hash_of(path: Path) -> str | None:

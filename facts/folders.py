@@ -24,6 +24,16 @@ class File(NamedTuple):
     size: int
     mtime_ns: int
 
+    @classmethod
+    def at(cls, path: Path) -> "File":
+        status = path.stat()
+        return cls(str(path), status.st_size, status.st_mtime_ns)
+
+    @property
+    def signature(self) -> str:
+        """Differs once the file has changed. It is stored, so its form must stay."""
+        return f"{self.size}:{self.mtime_ns}"
+
     def is_unchanged(self, size: int, mtime_ns: int) -> bool:
         return (self.size, self.mtime_ns) == (size, mtime_ns)
 

@@ -9,14 +9,13 @@ from core.text.phrases import count
 from facts.folders import Listing, list_files
 from facts.formats import READERS
 from facts.search.index import Index
-from facts.words import content_words
 
 PROBLEMS_SHOWN = 3
 
 
 def refreshed_index(run: Run, remarks: list[str]) -> Index:
     """Update the index within a quarter of the time budget, and say whatever will not be searched."""
-    index = Index(run.db, content_words)
+    index = Index(run.db)
     listing = _listing(run.config)
     for failure in listing.failures:
         run.fail(f"Not searched: {failure}")

@@ -24,8 +24,8 @@ def write_notes(run: Run, brief: Brief) -> Path:
         report = note.with_suffix(".json")
         if vault.may_write(note) and vault.may_write(report):
             with suppress(Edited):
-                vault.write(note, render.vault_note(brief, config))
-                vault.write(report, brief.model_dump_json(indent=1, exclude=BOOKKEEPING) + "\n")
+                data = brief.model_dump_json(indent=1, exclude=BOOKKEEPING) + "\n"
+                vault.write_report(note, render.vault_note(brief, config), data)
                 break
     base = config.home / "Reports.base"
     # Once edited, these two are the person's. They name no day, so they do not go stale.

@@ -15,6 +15,7 @@ from core.text.secrets import mask
 from facts.folders import File
 from facts.passages import in_pieces, word_count
 from facts.source import Line, Source, UnreadableSource
+from facts.words import content_words
 
 # Raise it when splitting, stemming or a block's JSON changes. The index is then built again.
 KEY_VERSION = 1
@@ -24,9 +25,6 @@ MARGIN = 3
 FILES_A_TRANSACTION = 100
 
 _HEADING = re.compile(r"#{1,6} ")
-
-# The stems of a text's meaningful words.
-Stems = Callable[[str], set[str]]
 
 
 @dataclass(frozen=True)
@@ -45,8 +43,7 @@ class _Row(NamedTuple):
 
 
 class Index:
-    def __init__(self, db: sqlite3.Connection, stems: Stems) -> None:
-        self.stems = stems
+    def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
     def update(self, files: list[File], go_on: Callable[[], bool]) -> int:
@@ -111,8 +108,8 @@ class Index:
         rows = [(e.number, e.text, e.speaker, e.label, e.place, e.date, e.addressee) for e in lines]
         head = (source.sha256, source.kind, title, source.date, source.dated)
         stored = json.dumps((*head, (own.start - start, own.stop - start), rows), default=str)
-        words = self.stems(" ".join([title, *(line.text for line in lines)]))
-        speakers = self.stems(" ".join(line.speaker or line.label for line in lines))
+        words = content_words(" ".join([title, *(line.text for line in lines)]))
+        speakers = content_words(" ".join(line.speaker or line.label for line in lines))
         return _Row(str(source.date_of(source.lines[own.start])), stored, " ".join(words), " ".join(speakers))
 
     def _store(self, file: File, blocks: list[_Row], problem: str | None) -> None:

@@ -7,6 +7,7 @@ from heapq import nlargest
 
 from facts.passages import Passage, word_count
 from facts.search.index import MARGIN, Block, Index, is_heading
+from facts.words import content_words
 
 BLOCKS_READ = 100
 # What a word of the question counts for, by where it stands.
@@ -34,7 +35,7 @@ class Search:
         # By stem.
         self._weights: dict[str, float] = {}
         self._promise = dict.fromkeys(index.newest_first(), 0.0)
-        for term in sorted(index.stems(question)):
+        for term in sorted(content_words(question)):
             said = index.blocks_with([term])
             blocks = said | index.blocks_with([term], among="speakers")
             weight = self._weights[term] = math.log(1 + (len(self._promise) + 1) / (len(blocks) + 1))
@@ -59,10 +60,10 @@ class Search:
 
     def _hits(self, block: Block) -> Iterator[Hit]:
         source, terms = block.source, self._weights
-        title = self._index.stems(source.title)
+        title = content_words(source.title)
         titled = [IN_THE_TITLE if term in title else 0 for term in terms]
-        stems = [self._index.stems(line.text) for line in source.lines]
-        speakers = [self._index.stems(line.speaker or line.label) for line in source.lines]
+        stems = [content_words(line.text) for line in source.lines]
+        speakers = [content_words(line.speaker or line.label) for line in source.lines]
         found = [
             [1 if term in said else AS_THE_SPEAKER if term in speaker else 0 for term in terms]
             for said, speaker in zip(stems, speakers, strict=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from core import clock
 from core.run import Run
 from core.text.markdown import frontmatter, inline
-from core.vault import numbered
+from core.vault import free_report_name
 from lanes.bench import history
 from lanes.bench.result import LABELS, Result
 
@@ -17,14 +17,9 @@ HISTORY_COLUMNS = ("output_speed", "extraction", "reviewing")
 
 def publish(run: Run, results: list[Result]) -> Path:
     """Write a new report, and return its note."""
-    note = next(
-        note
-        for note in numbered(run.vault.home / "Reports" / f"{clock.today()} bench.md")
-        if not (note.exists() or note.with_suffix(".json").exists())
-    )
+    note = free_report_name(run.vault.home / "Reports" / f"{clock.today()} bench.md")
     data = {"format": 1, "step": "bench", "models": [result.model_dump(mode="json") for result in results]}
-    run.vault.write(note, _as_markdown(run, results))
-    run.vault.write(note.with_suffix(".json"), json.dumps(data, indent=1) + "\n")
+    run.vault.write_report(note, _as_markdown(run, results), json.dumps(data, indent=1) + "\n")
     run.wrote(note.with_suffix(".json"))
     return note
 
@@ -49,7 +44,8 @@ def _as_markdown(run: Run, results: list[Result]) -> str:
 def _details(run: Run, result: Result) -> list[str]:
     said = [f"{result.identity} on {result.server}."] if result.identity else []
     if result.error:
-        said.append(f"Not measured{' in full' * result.available}: {result.error.rstrip('.')}.")
+        what = "Not measured in full" if result.available else "Not measured"
+        said.append(f"{what}: {result.error.rstrip('.')}.")
         said.append("What was not measured stands as it did.")
     if result.not_capable:
         said.append(f"Not capable: {result.not_capable}.")

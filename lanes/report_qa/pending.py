@@ -56,8 +56,7 @@ def due_reports(job: Job) -> list[Due]:
         named = files.pop(f"{vault}/{note}", None), files.pop(data, None)
         # One that is missing was cleared away on purpose.
         if finished and (any(named) or not run.step.one_off) and os.path.isfile(data):  # noqa: PTH113
-            status = Path(data).stat()
-            ours[data] = File(data, status.st_size, status.st_mtime_ns)
+            ours[data] = File.at(Path(data))
     rows = run.db.execute(f"SELECT {', '.join(Judgement._fields)} FROM judged_reports")
     known = {row["path"]: Judgement(**row) for row in rows}
     capable = may_have_capable_worker(job)

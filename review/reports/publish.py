@@ -31,18 +31,17 @@ def publish(run: Run) -> None:
 
 
 def _write(run: Run, stored: store.Stored) -> None:
-    data = stored.note.with_suffix(".json")
-    noted = run.vault.write(stored.note, render(stored.report, run.config))
-    if run.vault.write(data, stored.report.model_dump_json(indent=1) + "\n") or noted:
-        run.wrote(data)
+    text, data = render(stored.report, run.config), stored.report.model_dump_json(indent=1) + "\n"
+    if run.vault.write_report(stored.note, text, data):
+        run.wrote(stored.note.with_suffix(".json"))
 
 
 def _move_on(run: Run, stored: store.Stored) -> None:
     """Leave a report that a person edited, and carry on under a new name."""
     with transaction(run.db):
-        edited, old = stored.note.stem, run.vault.relative(stored.note)
+        edited, old = stored.note, run.vault.relative(stored.note)
         stored.note = store.free_name(run.db, run.config, stored.report)
         new = run.vault.relative(stored.note)
         run.db.execute("UPDATE reports SET note = ? WHERE id = ?", (new, stored.id))
         run.db.execute("UPDATE queue SET report = ? WHERE report = ?", (new, old))
-    run.note(f"edited {edited}", "INFO", f"You edited {edited}, so its update is in {stored.note.stem}.")
+    run.note_edited(edited, stored.note)

@@ -13,7 +13,7 @@ from core.config import Config
 from core.report import Finding, Report
 from core.run import Run
 from core.state import transaction
-from core.vault import numbered
+from core.vault import free_report_name
 
 PARTS = ("sources", "findings")
 
@@ -43,13 +43,12 @@ def create(run: Run, report: Report) -> Stored:
 
 
 def free_name(db: sqlite3.Connection, config: Config, report: Report) -> Path:
-    def is_free(note: Path) -> bool:
+    def is_reserved(note: Path) -> bool:
         name = note.relative_to(config.vault).as_posix()
-        known = db.execute("SELECT 1 FROM reports WHERE note = ?", (name,)).fetchone()
-        return not (known or note.exists() or note.with_suffix(".json").exists())
+        return bool(db.execute("SELECT 1 FROM reports WHERE note = ?", (name,)).fetchone())
 
     first = config.home / "Reports" / f"{report.created or clock.now():%Y-%m-%d} {report.lane}.md"
-    return next(filter(is_free, numbered(first)))
+    return free_report_name(first, is_reserved)
 
 
 def save(db: sqlite3.Connection, stored: Stored, changed: Sequence[Finding] | None = None) -> None:

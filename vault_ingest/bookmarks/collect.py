@@ -9,7 +9,7 @@ from core.config.ingest import BookmarksConfig
 from core.run import Run
 from core.text.phrases import count, one_line, shorten
 from core.text.secrets import mask
-from facts.folders import explain
+from facts.folders import File, explain
 from facts.source import UnreadableSource
 from facts.vault.notes import fold
 from vault_ingest.bookmarks import browsers, firefox
@@ -87,7 +87,7 @@ def _take(run: Run, settings: BookmarksConfig, store: Path) -> list[str]:
 
 def _signature(store: Path) -> str:
     files = [store, *filter(Path.exists, [firefox.log_of(store)])]
-    return " ".join(f"{status.st_size}:{status.st_mtime_ns}" for status in map(Path.stat, files))
+    return " ".join(File.at(file).signature for file in files)
 
 
 def _is_in(mark: Bookmark, folders: list[str]) -> bool:

@@ -8,11 +8,11 @@ from pathlib import Path
 from core import clock, state
 from core.files import sha256
 from core.run import Run
-from core.vault import numbered
+from core.vault import free_report_name
 
 
 @dataclass(frozen=True)
-class Edition:
+class SavedReport:
     """A report. Each new set of problems gets its own; the same set never gets a second."""
 
     name: str
@@ -27,37 +27,36 @@ class Edition:
         return note, note.with_suffix(".json")
 
 
-def remember(run: Run, keys: set[str], shown: set[str]) -> tuple[dict[str, float], Edition]:
+def remember(run: Run, keys: set[str], shown: set[str]) -> tuple[dict[str, float], SavedReport]:
     """Record today's problems. Return when each was found (0 for the baseline), and the report for them."""
     digest = sha256("\n".join(sorted(shown)).encode())
     with state.transaction(run.db):
-        edition = _latest(run.db)
+        saved = _latest(run.db)
         # Later than the last report even if the clock was set back.
-        now = max(time.time(), edition.since + 1) if edition else time.time()
+        now = max(time.time(), saved.since + 1) if saved else time.time()
         found: dict[str, float] = dict(map(tuple, run.db.execute("SELECT key, found FROM garden_problems")))
-        fresh = dict.fromkeys(keys - found.keys(), now if edition else 0)
+        fresh = dict.fromkeys(keys - found.keys(), now if saved else 0)
         run.db.executemany("INSERT INTO garden_problems (key, found) VALUES (?, ?)", fresh.items())
         run.db.executemany("DELETE FROM garden_problems WHERE key = ?", [(k,) for k in found.keys() - keys])
-        if edition is None or (edition.written and edition.digest != digest):
-            edition = Edition(free_name(run), now, edition is None, digest)
+        if saved is None or (saved.written and saved.digest != digest):
+            saved = SavedReport(free_name(run), now, saved is None, digest)
         # One that a killed run left unwritten is finished now, with what was new in it.
-        edition = replace(edition, digest=digest)
-        save(run.db, edition)
-    return found | fresh, edition
+        saved = replace(saved, digest=digest)
+        save(run.db, saved)
+    return found | fresh, saved
 
 
 def free_name(run: Run) -> str:
-    names = numbered(run.config.home / "Reports" / f"{clock.today()} garden.md")
-    return next(note.stem for note in names if not note.exists() and not note.with_suffix(".json").exists())
+    return free_report_name(run.config.home / "Reports" / f"{clock.today()} garden.md").stem
 
 
-def save(db: sqlite3.Connection, edition: Edition) -> None:
+def save(db: sqlite3.Connection, saved: SavedReport) -> None:
     db.execute(
         "REPLACE INTO garden_report (id, name, since, baseline, digest, written) VALUES (1, ?, ?, ?, ?, ?)",
-        astuple(edition),
+        astuple(saved),
     )
 
 
-def _latest(db: sqlite3.Connection) -> Edition | None:
+def _latest(db: sqlite3.Connection) -> SavedReport | None:
     row = db.execute("SELECT name, since, baseline, digest, written FROM garden_report").fetchone()
-    return Edition(row[0], row[1], bool(row[2]), row[3], bool(row[4])) if row else None
+    return SavedReport(row[0], row[1], bool(row[2]), row[3], bool(row[4])) if row else None

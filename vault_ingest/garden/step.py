@@ -29,22 +29,22 @@ def garden(run: Run) -> str:
     problems = sorted(_wanted(everything, run.config.garden), key=lambda p: (order.index(p.kind), p))
 
     keys = {problem: problem.key for problem in everything}
-    found, edition = history.remember(run, set(keys.values()), {keys[problem] for problem in problems})
-    report = GardenReport(run.config.vault.name, edition.baseline, [], [])
+    found, saved = history.remember(run, set(keys.values()), {keys[problem] for problem in problems})
+    report = GardenReport(run.config.vault.name, saved.baseline, [], [])
     for problem in problems:
-        (report.new if found[keys[problem]] >= edition.since else report.backlog).append(problem)
-    is_first_showing = not edition.written
-    edition = _publish(run, report, edition)
+        (report.new if found[keys[problem]] >= saved.since else report.backlog).append(problem)
+    is_first_showing = not saved.written
+    saved = _publish(run, report, saved)
 
     recent = [problem for problem in problems if found[keys[problem]] > time.time() - NEWS_SECONDS]
-    where = f"See {run.vault.relative(edition.files(run)[0])}"
+    where = f"See {run.vault.relative(saved.files(run)[0])}"
     if recent:
         run.note("garden", "INFO", f"New in the vault: {tally(recent)}. {where}.")
-    elif is_first_showing and edition.baseline and problems:
+    elif is_first_showing and saved.baseline and problems:
         run.note("garden", "INFO", f"A first look at the vault found {tally(problems)}. {where}.")
     new = len(report.new) if is_first_showing else 0
     counts = f"{count(new, 'new problem')}, {len(problems) - new:,} in the backlog"
-    if is_first_showing and edition.baseline and not new:
+    if is_first_showing and saved.baseline and not new:
         counts = f"a first look found {count(len(problems), 'problem')}"
     summary = f"{count(survey.notes, 'note')}: {counts}"
     ignored = len(everything) - len(problems)
@@ -70,22 +70,20 @@ def _pattern(globs: list[str]) -> re.Pattern[str]:
     return re.compile("|".join(forms) or "(?!)")
 
 
-def _publish(run: Run, report: GardenReport, edition: history.Edition) -> history.Edition:
+def _publish(run: Run, report: GardenReport, saved: history.SavedReport) -> history.SavedReport:
     """Write the report, or bring it up to date. One that a person edited is left, and another written."""
-    note, data = edition.files(run)
+    note, data = saved.files(run)
     text = report.as_json()
-    if edition.written and note.exists() and data.exists() and data.read_bytes() == text.encode():
+    if saved.written and note.exists() and data.exists() and data.read_bytes() == text.encode():
         run.outcome.extra["report"] = str(data)
-        return edition
+        return saved
     try:
-        # The note first: if it was edited, its JSON stays as it was too.
-        run.vault.write(note, report.as_markdown())
-        run.vault.write(data, text)
+        run.vault.write_report(note, report.as_markdown(), text)
     except Edited:
-        edition = replace(edition, name=history.free_name(run), written=False)
-        history.save(run.db, edition)
-        return _publish(run, report, edition)
-    history.save(run.db, replace(edition, written=True))
+        saved = replace(saved, name=history.free_name(run), written=False)
+        history.save(run.db, saved)
+        return _publish(run, report, saved)
+    history.save(run.db, replace(saved, written=True))
     run.wrote(data)
     run.outcome.extra["report"] = str(data)
-    return edition
+    return saved

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core import state
 from core.run import Run
 from core.text.phrases import count, one_line
-from facts.folders import File, list_files
+from facts.folders import list_files
 
 
 class Waiting(NamedTuple):
@@ -40,14 +40,10 @@ def waiting_files(run: Run, inbox: Path) -> list[Waiting]:
         (row, file)
         for row in run.db.execute(select)
         if (file := files.get(row["path"]))
-        and (row["state"] == "waiting" or row["signature"] != _signature(file))
+        and (row["state"] == "waiting" or row["signature"] != file.signature)
     ]
     due.sort(key=lambda pair: (pair[0]["tried"], -pair[1].mtime_ns, pair[1].path))
-    return [Waiting(row["id"], Path(file.path), _signature(file), row["failures"]) for row, file in due]
-
-
-def _signature(file: File) -> str:
-    return f"{file.size}:{file.mtime_ns}"
+    return [Waiting(row["id"], Path(file.path), file.signature, row["failures"]) for row, file in due]
 
 
 def _forget(run: Run, paths: set[bytes]) -> None:

@@ -71,9 +71,7 @@ class Pages:
         except Edited:
             old, path = path, self._place(key, folder, title, kind)
             self._vault.write(path, text)
-            self._run.note(
-                f"edited {old.stem}", "INFO", f"You edited {old.stem}, so its update is in {path.stem}."
-            )
+            self._run.note_edited(old, path)
         self._run.db.execute("UPDATE ingest_pages SET sha256 = ? WHERE key = ?", (digest, key))
 
     def _recorded(self, key: str) -> tuple[Path | None, str]:
