@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from core.text.markdown_syntax import BULLET, HEADING
 from facts.source import Line, Source, once_a_source
 
-LIST_ITEM = re.compile(r"(?P<indent>[ \t]*)(?:[-*+•◦▪●–]|\d{1,3}[.)])[ \t]+")
-_HEADING = re.compile(r" {0,3}#{1,6}[ \t]")
+LIST_ITEM = re.compile(rf"(?P<indent>[ \t]*){BULLET}[ \t]+")
 # A paragraph that only introduces what follows: "Next steps:", "**Dana**".
 _LEAD_IN = re.compile(r".{1,80}[:：][*_]{0,2}|(\*\*|__).{1,80}\1")
 _TABLE_ROW = re.compile(r"\s*\|")
@@ -18,7 +18,7 @@ def as_written(line: Line) -> str:
 
 
 def is_heading(line: Line) -> bool:
-    return bool(_HEADING.match(as_written(line)))
+    return bool(HEADING.match(as_written(line)))
 
 
 def is_table_row(line: Line) -> bool:

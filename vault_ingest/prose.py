@@ -2,25 +2,30 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+import pyromark
+
+from core.text.markdown_syntax import BULLET, WIKILINK, code_rows, is_fence
 from core.text.phrases import one_line
 from core.text.secrets import mask
 from facts.readers.document import unwrap
 from facts.source import Line, Source
 
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-
 MARKED_UP = (".md", ".markdown", ".html", ".htm")
 # The Markdown parser takes more than linear time on some input.
 _LONGEST_PARSED = 20_000
+_LEAD = "x "
 
-_OPENING = re.compile(r"(?:\s*+>)*+\s*+(?:(?P<heading>#{1,6}\s)|(?P<item>(?:[-*+•]|\d{1,3}[.)])\s|(?=\|)))?")
-_FENCE = re.compile(r"\s*+(?:```[^`]*+|~~~.*+)$")
+_OPENING = re.compile(
+    rf"""(?: \s*+ > )*+ \s*+                        # any depth of quotation
+         (?: (?P<heading> \#{{1,6}} \s )
+           | (?P<item> {BULLET} \s | (?=\|) )       # a list item, or a row of a table
+         )?""",
+    re.VERBOSE,
+)
 _MARKUP = re.compile(r"[\\`*_\[<&]")
-_WIKILINK = re.compile(r"(?<!\\)(!?)\[\[(?:[^\[\]|]*+\|)?([^\[\]]*+)\]\]")
+_LINK_OR_EMBED = re.compile(rf"(?<!\\)(!?){WIKILINK}")
 _LAYOUT_TAG = re.compile(
     r"(?i)</?(?:a|b|i|u|p|br|hr|em|strong|span|div|img|sup|sub|mark|kbd|small|iframe|figure|details|summary)\b|<!--"
 )
@@ -56,14 +61,13 @@ def paragraphs(source: Source) -> list[Paragraph]:
 def _blocks(source: Source) -> Iterator[tuple[Kind, list[str], Line, Line]]:
     """Join the lines that were broken only to fit a margin."""
     block: tuple[Kind, list[str], Line, Line] | None = None
-    in_code = False
-    for line in source.lines:
-        if _FENCE.match(line.text):
-            in_code = not in_code
+    code, _ = code_rows(line.text for line in source.lines)
+    for number, line in enumerate(source.lines, 1):
+        if is_fence(line.text):
             continue
         # Outside a transcript, what a reader took for a speaker is part of the text.
         row = line.text if source.kind == "transcript" else line.label + line.text
-        kind, row = _opened(row, in_code)
+        kind, row = _opened(row, number in code)
         if block and kind == "text" and _continues(block, row, line):
             block[1].append(row)
             block = (block[0], block[1], block[2], line)
@@ -93,18 +97,27 @@ def _continues(block: tuple[Kind, list[str], Line, Line], row: str, line: Line) 
 def _plain(text: str) -> str:
     if len(text) > _LONGEST_PARSED:
         return text
-    text = _WIKILINK.sub(lambda link: "" if link[1] else link[2], text)
-    pieces = []
-    for token in _parser().parseInline(text)[0].children or []:
-        if token.type == "html_inline" and _LAYOUT_TAG.match(token.content):
-            pieces.append(" " if token.content.lower().startswith("<br") else "")
-        elif token.type != "image":
-            pieces.append(token.content)
-    return "".join(pieces)
+    text = _LINK_OR_EMBED.sub(_shown, text).replace("\n", " ").replace("\r", " ")
+    pieces: list[str] = []
+    images = 0
+    # Behind a word, no text can open a block such as a list or raw HTML.
+    events: Any = pyromark.events(_LEAD + text.encode(errors="replace").decode())
+    for event in events:
+        match event:
+            case {"Start": {"Image": _}}:
+                images += 1
+            case {"End": "Image"}:
+                images -= 1
+            case _ if images:
+                continue
+            case {"InlineHtml": tag} if _LAYOUT_TAG.match(tag):
+                pieces.append(" " if tag.lower().startswith("<br") else "")
+            case {"Text": piece} | {"Code": piece} | {"InlineHtml": piece}:
+                pieces.append(piece)
+    return "".join(pieces)[len(_LEAD) :]
 
 
-@cache
-def _parser() -> "MarkdownIt":
-    from markdown_it import MarkdownIt
-
-    return MarkdownIt()
+def _shown(link: re.Match[str]) -> str:
+    """Return a wikilink's label, or else its target. An embed shows no words."""
+    is_embed, inside = link.groups()
+    return "" if is_embed else inside.split("|", 1)[-1]

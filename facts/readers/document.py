@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from core.text.decoding import decode
+from core.text.markdown_syntax import BULLET
 from facts.source import Kind, Line, UnreadableSource
 
 MAX_TEXT_BYTES = 20_000_000
@@ -17,7 +18,7 @@ _COLOUR_CODE = re.compile(rb"\x1b\[[\d;]{0,20}m")
 _NOT_TEXT = re.compile("[\x01-\x06\x0e-\x19\x1c-\x1f\x7f-\x9f\ufffd]")
 # Chat exports and joined files have these before a name.
 _UNSEEN_OPENING = re.compile("\n[\u200b\u200e\u200f\ufeff]+")
-_LIST_ITEM = re.compile(r"\s*(?:[-*+•◦▪●–#|]|\d{1,3}[.)])\s|\s*[A-Z][\w .'’-]{0,30}:\s")
+_LIST_ITEM = re.compile(rf"\s*(?:{BULLET}|[#|])\s|\s*[A-Z][\w .'’-]{{0,30}}:\s")
 
 _TURN_HEADER = re.compile(r"[A-Z][\w .'’-]{0,40} \d\d?:\d\d(?::\d\d)?")
 

@@ -2,13 +2,13 @@
 
 import hashlib
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from core.text import frontmatter
+from core.text.markdown_syntax import code_rows
 from core.text.secrets import mask
 from facts.formats import READERS
 from facts.passages import in_pieces
@@ -60,24 +60,10 @@ def read_report(path: Path) -> ParsedReport:
     properties, _, body_starts, _ = frontmatter.split(text)
     generated = str(properties.get("generated_by")).startswith("nightlanes")
     rows = rows_of(mask(text))
-    code, unclosed = _code_blocks(rows)
+    code, unclosed = code_rows(rows)
     source = in_pieces(replace(source, lines=_text_lines(rows, body_starts, code), generated=generated))
     fenced = frozenset(index for index, line in enumerate(source.lines) if line.number in code)
     return ParsedReport(source, fenced, unclosed, broken=broken)
-
-
-def _code_blocks(rows: list[str]) -> tuple[set[int], bool]:
-    """Return the numbers of the rows in code blocks, and whether the last block is still open."""
-    numbers, opened = set(), ""
-    for number, row in enumerate(rows, 1):
-        fence = re.fullmatch(r"\s*(?:[-*] |\d+\. )?(`{3,}+|~{3,}+)([^`]*)", row)
-        if fence or opened:
-            numbers.add(number)
-        if fence and not opened:
-            opened = fence[1]
-        elif fence and fence[1].startswith(opened) and not fence[2].strip():
-            opened = ""
-    return numbers, bool(opened)
 
 
 def _text_lines(rows: list[str], body_starts: int, code: set[int]) -> tuple[Line, ...]:

@@ -3,7 +3,6 @@
 import datetime as dt
 import json
 import os
-import re
 import sqlite3
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from core.state import rekeying, transaction
+from core.text.markdown_syntax import HEADING
 from core.text.secrets import mask
 from facts.folders import File
 from facts.passages import in_pieces, word_count
@@ -23,8 +23,6 @@ BLOCK_WORDS = 120
 # Sentences that a block repeats from each neighbour, so that every sentence has its surroundings.
 MARGIN = 3
 FILES_A_TRANSACTION = 100
-
-_HEADING = re.compile(r"#{1,6} ")
 
 
 @dataclass(frozen=True)
@@ -129,7 +127,7 @@ class Index:
 
 
 def is_heading(line: Line) -> bool:
-    return bool(_HEADING.match(line.text))
+    return bool(HEADING.match(line.text))
 
 
 def _blocks(source: Source) -> Iterator[tuple[str, range]]:

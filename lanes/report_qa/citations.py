@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from pydantic import ValidationError
 
 from core.report import Evidence, ReportSource
+from core.text.markdown_syntax import WIKILINK, wiki_target
 from core.text.phrases import shorten
 from core.text.secrets import mask
 from facts.readers.report import ParsedReport
@@ -20,8 +21,9 @@ from lanes.report_qa.faults import Fault
 from review.quotes import Quotable
 from review.sources import CitedSources, SourceAway
 
+LONGEST_NAME = 200
+
 _LINK = r"\]\((?:<([^>]{1,500})>|((?:[^()\s]|\([^()\s]*\)){1,500}))(?: \"[^\"]*\")?\)"
-_WIKILINK = r"\[\[([^\[\]|#\\]{1,200})[^\[\]]{0,300}\]\]"
 _FILE_AND_LINE = r"(?<![\w/:.@~-])([\w~./-]{1,200}\.[A-Za-z]\w{0,7})(?::|,? line |#L)(\d{1,7})\b"
 _NAMED_SOURCE = (
     r"(?:(?i:source|from|see|in):? |[—–(] ?)`?([\w~./-]{1,200}\.(?:md|txt|vtt|srt|log|eml|pdf|docx))\b"
@@ -166,8 +168,9 @@ def _references(text: str) -> Iterator[tuple[str, int, bool]]:
         name, number = at_line.groups() if at_line else (target, "")
         if name and not re.match(r"[a-zA-Z][\w+.-]*:|//|www\.", name):
             yield name, int(number or 0), True
-    for name in re.findall(_WIKILINK, plain):
-        if re.search(r"[^\W\d]", name):
+    for inside in re.findall(WIKILINK, plain):
+        name = wiki_target(inside).partition("#")[0]
+        if len(name) <= LONGEST_NAME and re.search(r"[^\W\d]", name):
             yield f"[[{name}", 0, True
     rest = re.sub(rf"\[[^\[\]]{{0,300}}{_LINK}|\w+://\S+", "", text)
     numbered = dict(re.findall(_FILE_AND_LINE, rest))

@@ -8,6 +8,8 @@ from urllib.parse import unquote
 
 import pyromark
 
+from core.text.markdown_syntax import WIKILINK, wiki_target
+
 # A "mention" is not shown as a link, or not surely, as in a comment: it uses its target but is never broken.
 Form = Literal["link", "embed", "mention"]
 Span = tuple[int, int]
@@ -15,7 +17,7 @@ Span = tuple[int, int]
 _PARSER = pyromark.Markdown(
     options=pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_FOOTNOTES
 )
-WIKILINK = re.compile(rb"\[\[(?!\[)((?:[^\[\]\n]++|\[(?!\[)|\](?!\]))++)\]\]")
+_WIKILINK = re.compile(WIKILINK.encode())
 _BLOCK_ID = re.compile(rb"\^([A-Za-z0-9-]++)[ \t|]*+$", re.MULTILINE)
 _HTML_SOURCE = re.compile(rb"""(?:src|href)=["']([^"'\n]++)""")
 _COMMENT_MARK = re.compile(rb"%%")
@@ -35,11 +37,6 @@ class Markup(NamedTuple):
     links: list[Link]
     # The headings in order, then the "^block" ids.
     anchors: list[str]
-
-
-def wiki_target(inside: bytes) -> str:
-    # In a table, the bar is written "\|".
-    return inside.partition(b"|")[0].removesuffix(b"\\").decode().strip()
 
 
 def url_target(url: str) -> str:
@@ -97,8 +94,8 @@ class _Page:
             )
 
     def links(self) -> Iterator[tuple[int, Form, str]]:
-        for match in WIKILINK.finditer(self.data):
-            start, target = match.start(), wiki_target(match[1])
+        for match in _WIKILINK.finditer(self.data):
+            start, target = match.start(), wiki_target(match[1].decode())
             before = self.data[start - 1 : start]
             if _covers(self.code, start):
                 # Code holds no links, but plug-ins show pictures that are named in it.

@@ -9,9 +9,10 @@ from typing import Any
 from core.config.vault import ProblemKind
 from core.text import frontmatter
 from core.text.markdown import MARK
+from core.text.markdown_syntax import WIKILINK, wiki_target
 from facts.vault.notes import aliases_of
 from vault_ingest.garden.duplicates import fingerprints_of
-from vault_ingest.garden.markup import WIKILINK, Link, read_markup, url_target, wiki_target
+from vault_ingest.garden.markup import Link, read_markup, url_target
 
 _MARKDOWN_LINK = re.compile(r"\[[^\[\]\n]*+\]\(<?([^()<>\s]++)>?\)")
 _PROPERTY = re.compile(r"^(\w[\w -]*+):(?: |$)", re.MULTILINE)
@@ -106,7 +107,7 @@ def _property_links(properties: dict[str, Any], block: str) -> Iterator[Link]:
     searched = 0
     line = 1
     for value in _strings(properties):
-        if match := WIKILINK.fullmatch(value.encode(errors="replace")):
+        if match := re.fullmatch(WIKILINK, value.encode(errors="replace").decode()):
             target = wiki_target(match[1])
         elif markdown := _MARKDOWN_LINK.fullmatch(value):
             target = url_target(markdown[1])
@@ -130,7 +131,7 @@ def _strings(value: Any) -> Iterator[str]:
 
 
 def _mentions(text: str) -> list[Link]:
-    return [Link(1, "mention", wiki_target(inside)) for inside in WIKILINK.findall(text.encode())]
+    return [Link(1, "mention", wiki_target(inside)) for inside in re.findall(WIKILINK, text)]
 
 
 def _scan_canvas(text: str) -> Scan:

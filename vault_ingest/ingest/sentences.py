@@ -1,22 +1,21 @@
 """A source as sentences, and those in parts that each fit one prompt."""
 
-import re
 import textwrap
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
 
+from sentencex import segment
+
 from core.files import sha256
+from facts.language import language_of
 from facts.source import Source
 from facts.words import content_words
 from vault_ingest.prose import Paragraph
 
 LONGEST_SENTENCE = 600
-
-_END = re.compile(
-    r"(?:(?<=[^\s.]{2}[.!?])|(?<=[.!?][\"”’)]))(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.)(?<!\bSt\.)(?<!\bvs\.)"
-    r"\s+(?![a-z])|(?<=[。！？])"
-)
+# Characters cut at once. Splitting after unclosed quotes and wrapping an endless word take quadratic time.
+SLICE = 50_000
 
 
 @dataclass(frozen=True)
@@ -52,28 +51,27 @@ def sentences_of(source: Source, paragraphs: list[Paragraph]) -> list[Sentence]:
     """Return each sentence once. Headings and code count only in a source that has nothing else."""
     prose = [paragraph for paragraph in paragraphs if paragraph.kind in ("text", "item")]
     has_lines = source.path.suffix.lower() in (".md", ".markdown", ".txt", ".text")
+    language = language_of(source) or "en"
     found: dict[str, Sentence] = {}
     for paragraph in prose or paragraphs:
         first, last = paragraph.first.number, paragraph.last.number
         lines = f"line {first}" if first == last else f"lines {first}–{last}"
         place = paragraph.first.place or (lines if has_lines else "")
-        for text in cut(paragraph.text):
+        for text in cut(paragraph.text, language):
             sentence = Sentence(text, place, paragraph.speaker)
             found.setdefault(sentence.said, sentence)
     return list(found.values())
 
 
-def cut(text: str) -> list[str]:
+def cut(text: str, language: str = "en") -> list[str]:
+    text = text.encode(errors="replace").decode()
     pieces = []
-    for piece in filter(None, map(str.strip, _END.split(text))):
-        if len(piece) <= LONGEST_SENTENCE:
-            pieces.append(piece)
-            continue
-        # In slices, because wrapping one endless word takes quadratic time.
-        for start in range(0, len(piece), 50_000):
-            pieces += textwrap.wrap(
-                piece[start : start + 50_000], LONGEST_SENTENCE // 2, break_on_hyphens=False
-            )
+    for start in range(0, len(text), SLICE):
+        for sentence in map(str.strip, segment(language, text[start : start + SLICE])):
+            if len(sentence) > LONGEST_SENTENCE:
+                pieces += textwrap.wrap(sentence, LONGEST_SENTENCE // 2, break_on_hyphens=False)
+            elif sentence:
+                pieces.append(sentence)
     return pieces
 
 
