@@ -7,7 +7,6 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, computed_field
 
 from core.fact import PROBLEMS, Fact, Level
-from core.files import sha256
 from core.text.phrases import shorten
 from core.text.secrets import mask
 
@@ -120,13 +119,14 @@ class Brief(Record):
             key=lambda line: (WORST_FIRST.index(line.level), KINDS.index(line.kind), line.since != self.date),
         )
 
-    def news(self, *without: Kind) -> str:
-        """Return a digest that ignores drifting figures, and changes only with what is worth a mail."""
+    def news(self, *without: Kind) -> set[str]:
+        """Return what is worth a mail when it is new. Figures that drift are left out."""
         facts = {
             (line.name, line.level, re.sub(r"[\d.,]+", "", line.text) if line.needs_attention else "")
             for line in self.facts
             if line.kind not in without and (line.needs_attention or line.kind != "delivery")
         }
         found = self.findings
-        ids = [sorted(entry.id for entry in entries) for entries in (found.due, found.new, found.waiting)]
-        return sha256(repr((sorted(facts), ids)).encode())
+        lists = {"due": found.due, "new": found.new, "waiting": found.waiting}
+        ids = {f"{name} {entry.id}" for name, entries in lists.items() for entry in entries}
+        return {self.status, *map(repr, facts), *ids}

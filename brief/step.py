@@ -1,12 +1,13 @@
 """The `brief` step. Whatever else is broken, the mail goes out within a minute and says what is."""
 
-import time
 from pathlib import Path
 
 from brief import render
-from brief.delivery import mail
+from brief.delivery.channels import channels_of
+from brief.delivery.message import Contents, compose
 from brief.delivery.notes import write_notes
 from brief.delivery.outbox import Outbox
+from brief.delivery.post import post
 from brief.gather import VAULT_SECONDS, explain, gather, with_timeout
 from brief.history import History
 from brief.narration.opening import narrate
@@ -17,10 +18,11 @@ from core.run import Run, log
 from core.state.prune import prune
 from core.text.phrases import count
 
-MAIL_SECONDS = 12
+# What a channel usually needs. A slow one is waited for, once the brief is saved.
+SEND_SECONDS = 12
 PRUNE_SECONDS = 2
 # What the narrator must leave of the step's budget.
-DELIVERY_SECONDS = MAIL_SECONDS + 2 * VAULT_SECONDS + PRUNE_SECONDS
+DELIVERY_SECONDS = SEND_SECONDS + 2 * VAULT_SECONDS + PRUNE_SECONDS
 
 
 def brief(run: Run, config_error: str = "") -> str:
@@ -43,13 +45,14 @@ def brief(run: Run, config_error: str = "") -> str:
 
 
 class Edition:
-    """A finished sheet on its way to the vault, the outbox and the mail server."""
+    """A finished sheet on its way to the vault, the outbox and the channels."""
 
     def __init__(self, run: Run, outbox: Outbox, history: History, sheet: Brief) -> None:
         self._run = run
         self._outbox = outbox
         self._history = history
         self._sheet = sheet
+        self._channels = channels_of(run.config)
         self._note: Path | None = None
         self._html: Path | None = None
 
@@ -60,47 +63,34 @@ class Edition:
             self._save_note()
 
     def post(self) -> str:
-        """Mail the brief unless its news has gone already, then any that are still unsent."""
+        """Send the brief through each channel that has not had its news yet."""
         config, outbox, sheet = self._run.config, self._outbox, self._sheet
         message = outbox.message_for(sheet.date, sheet.news())
-        parts = render.text(sheet, config, self._note), render.html(sheet, config, self._note)
-        data = outbox.keep(message, mail.compose(config.mail, render.subject(sheet), *parts).as_bytes())
-        if config.mail is None:
-            return f"Mail is not set up; the brief is in {self._note or self._html}" if self._saved else ""
-        until = time.monotonic() + MAIL_SECONDS
-        posted = "Nothing new since the last mail, so none was sent"
-        try:
-            if not outbox.is_sent(message):
-                posted = ""
-                refused = outbox.send(message, data, until)
-                posted = f"Mailed to {', '.join(to for to in config.mail.to if to not in refused)}"
-                if refused:
-                    self._mail_trouble(f"The server refused {', '.join(refused)}. Check `mail.to`.")
-            # The newest first, so that one which the server will never take holds up no later one.
-            for late in reversed(outbox.unsent()):
-                outbox.send(late, late.read_bytes(), until)
-        except (mail.MailError, OSError) as error:
-            why = f"{'An earlier' if posted else 'The'} brief was not mailed: {error}"
-            why += " It is kept, and the next brief tries again." if outbox.unsent() else ""
-            self._run.hold(why)
-            self._mail_trouble(why)
-        return posted
+        contents = Contents(render.subject(sheet), sheet.status, render.text(sheet, config, self._note))
+        data = compose(config.mail, contents, render.html(sheet, config, self._note))
+        data = outbox.keep(message, data, self._channels)
+        if not self._channels:
+            return f"Mail is not set up; the brief is in {self._saved}" if self._saved else ""
+        results = post(outbox, self._channels, message, data)
+        for result in results:
+            if result.held:
+                self._run.hold(result.trouble)
+            if result.trouble:
+                self._add(Fact(result.channel.name.capitalize(), "WARN", result.trouble))
+                self.save()
+        return ". ".join(result.summary for result in results if result.summary)
 
     def report(self) -> None:
         self._run.outcome.extra["html"] = self._html and str(self._html)
         if self._saved:
             self._run.wrote(self._saved.with_suffix(".json"))
-        elif self._run.config.mail is None:
+        elif not self._channels:
             self._run.fail("The brief could not be written anywhere, and mail is not set up")
             self._run.outcome.text = render.text(self._sheet, self._run.config, None)
 
     @property
     def _saved(self) -> Path | None:
         return self._note or self._html
-
-    def _mail_trouble(self, text: str) -> None:
-        self._add(Fact("Mail", "WARN", text))
-        self.save()
 
     def _save_note(self) -> None:
         if any(line.name == "Vault" and line.kind in ("pipeline", "delivery") for line in self._sheet.issues):

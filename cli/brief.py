@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from brief.delivery.channels import channels_of
 from core.config import Config
 from core.config.load import MAX_BYTES, config_path, load, parse
 from core.errors import UsageError
@@ -24,8 +25,8 @@ def brief(name: str, config_file: Path | None) -> Outcome:
         if rest is None:
             raise
         outcome = execute(rest, named_step(rest, name), config_error=str(error))
-        if rest.mail is None:
-            # Nobody was told by mail, so the exit code has to tell.
+        if not channels_of(rest):
+            # Nobody was told, so the exit code has to tell.
             raise
         return outcome
     return execute(config, named_step(config, name))

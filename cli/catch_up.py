@@ -24,7 +24,7 @@ from core.state import runs
 BUDGET = 60 * MINUTE
 MAX_WAIT = 5 * MINUTE
 # In a day. More, with a wrong password, could get the account locked.
-MAIL_TRIES = 4
+DELIVERY_TRIES = 4
 # The later steps that take up a step's work. A lane's are under "lane".
 FEEDS = {
     "lane": ["filter", "review", "lane report-qa"],
@@ -82,7 +82,9 @@ def _missed(config: Config) -> dict[str, float]:
     try:
         with opened(config) as db:
             standings = due.step_standings(db, config)
-            missed = {each.name: each.due or 0 for each in standings if each.missed or _is_unmailed(db, each)}
+            missed = {
+                each.name: each.due or 0 for each in standings if each.missed or _is_undelivered(db, each)
+            }
             return _retries(config, standings) | missed
     except STATE_ERRORS:
         # Only the brief can tell of this, and its log shows whether it has today.
@@ -102,12 +104,13 @@ def _retries(config: Config, standings: list[due.StepStatus]) -> dict[str, float
     return retries
 
 
-def _is_unmailed(db: sqlite3.Connection, standing: due.StepStatus) -> bool:
+def _is_undelivered(db: sqlite3.Connection, standing: due.StepStatus) -> bool:
     """A machine that has just woken often has no network yet, and one that restarts kills what runs."""
     last = standing.last
     if standing.name != "brief" or not (standing.due and last and last.status in ("held", "killed")):
         return False
-    return len(runs.of_step(db, "brief", since=standing.due)) < MAIL_TRIES
+    # The outbox knows which channels have the brief already, so a try goes only to the others.
+    return sum(run.status != "ok" for run in runs.of_step(db, "brief", since=standing.due)) < DELIVERY_TRIES
 
 
 def _wait_for(config: Config, step: Step) -> None:

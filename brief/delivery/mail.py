@@ -1,102 +1,81 @@
-"""The one door for mail: SMTP with verified TLS, or a local sendmail."""
+"""The mail channel, and the one door for mail: SMTP with verified TLS, or a local sendmail."""
 
 import os
 import shlex
 import shutil
 import smtplib
 import ssl
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
-from email import policy
-from email.message import EmailMessage
-from email.utils import format_datetime, make_msgid, parseaddr
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
-from core import clock, process
-from core.config import Config
+import certifi
+
+from brief.delivery.channel import DeliveryError, Receipt, Refused
+from brief.delivery.message import bare
+from core import process
 from core.config.brief import MailConfig
 from core.deadline import within
-from core.errors import Held
 from core.loopback import is_loopback
 from core.text.decoding import decode
-from core.text.phrases import one_line, shorten
+from core.text.phrases import shorten
 
-SECONDS = 15
+# RFC 5321, 4.5.3.2.6. A server that is slow to confirm has mostly taken the mail: giving up doubles it.
+CONFIRM_SECONDS = 600
+CHECK_SECONDS = 20
 # Cron's PATH has no sbin.
 SENDMAIL_FOLDERS = ["/usr/sbin", "/usr/lib"]
 
 
-class MailError(Held):
-    """The mail did not go. The message says why and what to do."""
+class Mail:
+    name = "mail"
+    verb = "mailed"
 
+    def __init__(self, config: MailConfig) -> None:
+        self._config = config
+        self._sender = bare(config.sender)
+        self._recipients = [bare(address) for address in config.to]
 
-def compose(mail: MailConfig | None, subject: str, text: str, html: str = "") -> EmailMessage:
-    # Seven bits survive every relay.
-    message = EmailMessage(policy.SMTP.clone(cte_type="7bit"))
-    # The parser would decode "=?", and so let a source's text bring a line break into the header.
-    message["Subject"] = one_line(subject).replace("=?", "= ?")
-    message["From"] = mail.sender if mail else "nightlanes@localhost"
-    message["To"] = ", ".join(mail.to) if mail else "you@localhost"
-    message["Date"] = format_datetime(clock.now())
-    message["Message-ID"] = make_msgid(domain=_bare(message["From"]).partition("@")[2] or "localhost")
-    message["Auto-Submitted"] = "auto-generated"
-    message.set_content(text, cte="quoted-printable")
-    if html:
-        message.add_alternative(html, subtype="html", cte="quoted-printable")
-    return message
+    def send(self, message: bytes) -> Receipt:
+        with _explained(self._config):
+            return self._by_smtp(message) if self._config.host else self._by_sendmail(message)
 
+    def check(self) -> str:
+        mail = self._config
+        if not mail.host:
+            return f"Mail is handed to {_sendmail(mail)}, which does not say whether it arrives."
+        with _explained(mail), _session(mail, min(mail.timeout, CHECK_SECONDS)):
+            security = "no encryption" if mail.encryption == "none" else "verified TLS"
+            return f"{mail.host}:{mail.smtp_port} answers, with {security}."
 
-def send(mail: MailConfig, message: bytes, seconds: float = SECONDS) -> list[str]:
-    """Hand a message over, or raise MailError. Return the addresses refused while others were accepted."""
-    recipients = [_bare(address) for address in mail.to]
-    refused: list[str] = []
+    def _by_smtp(self, message: bytes) -> Receipt:
+        with _session(self._config, self._config.timeout) as smtp:
+            assert smtp.sock
+            smtp.sock.settimeout(CONFIRM_SECONDS)
+            refused = within(CONFIRM_SECONDS, lambda: smtp.sendmail(self._sender, self._recipients, message))
+        reached = ", ".join(to for to in self._config.to if bare(to) not in refused)
+        warning = f"The server refused {_refusals(refused)}. Check `mail.to`." if refused else ""
+        return Receipt(f"Mailed to {reached}", warning)
 
-    def by_smtp() -> None:
-        with _session(mail, seconds) as smtp:
-            refused.extend(smtp.sendmail(_bare(mail.sender), recipients, message))
-
-    def by_sendmail() -> None:
-        command = [str(_sendmail(mail)), "-i", "-f", _bare(mail.sender), "--", *recipients]
-        done = process.run(command, timeout=seconds, stdin=message.replace(b"\r\n", b"\n"))
+    def _by_sendmail(self, message: bytes) -> Receipt:
+        command = [str(_sendmail(self._config)), "-i", "-f", self._sender, "--", *self._recipients]
+        done = process.run(command, timeout=CONFIRM_SECONDS, stdin=message.replace(b"\r\n", b"\n"))
         if done.code:
-            raise MailError(f"{command[0]} ended with code {done.code}: {shorten(done.err, 200)}")
-
-    _attempt(mail, by_smtp if mail.host else by_sendmail, seconds)
-    return refused
+            raise DeliveryError(f"{command[0]} ended with code {done.code}: {shorten(done.err, 200)}")
+        return Receipt(f"Handed to sendmail for {', '.join(self._config.to)}")
 
 
-def send_test(config: Config) -> None:
-    """Send a short message with the configured settings. Raises MailError."""
-    if config.mail is None:
-        raise MailError("The config has no `mail` section.")
-    text = "Mail works. The morning brief will arrive at this address.\n"
-    if refused := send(config.mail, compose(config.mail, "Nightlanes: test message", text).as_bytes()):
-        raise MailError(f"The server refused {', '.join(refused)}. Check `mail.to`.")
-
-
-def check(mail: MailConfig, seconds: float = SECONDS) -> str:
-    """Connect and log in without sending. Return what was found, or raise MailError."""
-    if not mail.host:
-        return f"Mail is handed to {_sendmail(mail)}."
-
-    def connect() -> None:
-        with _session(mail, seconds):
-            pass
-
-    _attempt(mail, connect, seconds)
-    security = "no encryption" if mail.encryption == "none" else "verified TLS"
-    return f"{mail.host}:{mail.smtp_port} answers, with {security}."
-
-
-def _attempt(mail: MailConfig, action: Callable[[], None], seconds: float) -> None:
+@contextmanager
+def _explained(mail: MailConfig) -> Iterator[None]:
     server = f"{mail.host}:{mail.smtp_port}" if mail.host else "sendmail"
     try:
-        # A socket's timeout covers neither the name look-up nor a server that drips.
-        within(seconds, action)
+        yield
     except process.ProcessError as error:
-        raise MailError(f"{error}.") from None
+        raise DeliveryError(f"{error}.") from None
+    except smtplib.SMTPDataError as error:
+        raise Refused(f"{server} {_explain(error)}.") from None
     except (OSError, ValueError) as error:
-        raise MailError(f"{server} {_explain(error)}.") from None
+        raise DeliveryError(f"{server} {_explain(error)}.") from None
 
 
 def _explain(error: Exception) -> str:
@@ -108,49 +87,73 @@ def _explain(error: Exception) -> str:
             )
         case smtplib.SMTPAuthenticationError():
             return (
-                "refused the login. Check `mail.user` and the password; Gmail and iCloud need an app password"
+                f"refused the login ({_answer(error.smtp_code, error.smtp_error)}). "
+                "Check `mail.user` and the password; Gmail and iCloud need an app password"
             )
         case smtplib.SMTPRecipientsRefused():
-            return f"refused {', '.join(error.recipients)}. Check `mail.to`, and whether it needs a login"
+            return f"refused {_refusals(error.recipients)}. Check `mail.to`, and whether it needs a login"
         case smtplib.SMTPResponseException():
-            said = error.smtp_error
-            text = said.decode(errors="replace") if isinstance(said, bytes) else said
-            return f"answered {error.smtp_code} {shorten(text, 200).rstrip('.')}"
+            return f"answered {_answer(error.smtp_code, error.smtp_error)}"
         case UnicodeError():
             return "cannot be given a name, address or password with letters outside ASCII"
     why = str(error).rstrip(".") or "no answer in time"
     return f"could not be used: {why}. Check `mail.host`, `mail.port` and `mail.security`"
 
 
+def _answer(code: int, said: bytes | str) -> str:
+    text = said.decode(errors="replace") if isinstance(said, bytes) else said
+    return f"{code} {shorten(text, 200).rstrip('.')}"
+
+
+def _refusals(answers: dict[str, tuple[int, bytes]]) -> str:
+    return ", ".join(f"{address} ({_answer(*answer)})" for address, answer in answers.items())
+
+
 @contextmanager
 def _session(mail: MailConfig, seconds: float) -> Iterator[smtplib.SMTP]:
-    host, password = mail.host or "", _password(mail, seconds)
-    if password and mail.encryption == "none" and not is_loopback(host):
-        raise MailError("The password is not sent unencrypted: set `mail.security` to starttls or tls.")
-    # Naming ourselves spares a look-up of this machine's name, which stalls on many laptops.
-    if mail.encryption == "tls":
-        smtp: smtplib.SMTP = smtplib.SMTP_SSL(
-            host, mail.smtp_port, "localhost", timeout=seconds, context=_trust(mail)
-        )
-    else:
-        smtp = smtplib.SMTP(host, mail.smtp_port, "localhost", timeout=seconds)
-    with closing(smtp):
-        if mail.encryption == "starttls":
-            smtp.starttls(context=_trust(mail))
-        smtp.ehlo_or_helo_if_needed()
-        if password:
-            smtp.login(mail.user or _bare(mail.sender), password)
+    # A socket's timeout covers neither the name look-up nor a server that drips.
+    with closing(within(seconds, lambda: _log_in(mail, seconds))) as smtp:
         yield smtp
         # The message is accepted by now, so a rude goodbye must not make it go twice.
         with suppress(OSError):
             smtp.putcmd("quit")
 
 
+def _log_in(mail: MailConfig, seconds: float) -> smtplib.SMTP:
+    host, password = mail.host or "", _password(mail, seconds)
+    if password and mail.encryption == "none" and not is_loopback(host):
+        raise DeliveryError("The password is not sent unencrypted: set `mail.security` to starttls or tls.")
+    # Any name spares a look-up of this machine's own, which stalls on many laptops.
+    if mail.encryption == "tls":
+        smtp: smtplib.SMTP = smtplib.SMTP_SSL(
+            host, mail.smtp_port, "localhost", timeout=seconds, context=_trust(mail)
+        )
+    else:
+        smtp = smtplib.SMTP(host, mail.smtp_port, "localhost", timeout=seconds)
+    with ExitStack() as on_error:
+        on_error.callback(smtp.close)
+        assert smtp.sock
+        # Relays refuse "localhost". RFC 5321, 4.1.4: a machine without a public name gives its address.
+        address = smtp.sock.getsockname()[0].partition("%")[0]
+        smtp.local_hostname = f"[IPv6:{address}]" if ":" in address else f"[{address}]"
+        if mail.encryption == "starttls":
+            smtp.starttls(context=_trust(mail))
+        smtp.ehlo_or_helo_if_needed()
+        if password:
+            smtp.login(mail.user or bare(mail.sender), password)
+        on_error.pop_all()
+    return smtp
+
+
 def _trust(mail: MailConfig) -> ssl.SSLContext:
     try:
-        return ssl.create_default_context(cafile=mail.ca_file)
+        context = ssl.create_default_context(cafile=mail.ca_file)
     except OSError as error:
-        raise MailError(f"`mail.ca_file`: {mail.ca_file} cannot be read: {error.strerror}.") from None
+        raise DeliveryError(f"`mail.ca_file`: {mail.ca_file} cannot be read: {error.strerror}.") from None
+    if not mail.ca_file:
+        # The Python from python.org comes with no authorities on a Mac.
+        context.load_verify_locations(certifi.where())
+    return context
 
 
 def _password(mail: MailConfig, seconds: float) -> str:
@@ -170,7 +173,7 @@ def _password(mail: MailConfig, seconds: float) -> str:
     else:
         return ""
     if not text or not text.strip():
-        raise MailError(f"There is no mail password: {trouble}.")
+        raise DeliveryError(f"There is no mail password: {trouble}.")
     # Password managers print other fields after the first line.
     return text.strip().splitlines()[0]
 
@@ -179,9 +182,7 @@ def _sendmail(mail: MailConfig) -> Path:
     folders = os.pathsep.join([*os.get_exec_path(), *SENDMAIL_FOLDERS])
     found = shutil.which(mail.sendmail or "sendmail", path=folders)
     if not found:
-        raise MailError(f"{mail.sendmail or 'sendmail'} was not found. Name an SMTP server in `mail.host`.")
+        raise DeliveryError(
+            f"{mail.sendmail or 'sendmail'} was not found. Name an SMTP server in `mail.host`."
+        )
     return Path(found)
-
-
-def _bare(address: str) -> str:
-    return parseaddr(address)[1]

@@ -8,7 +8,8 @@ from dataclasses import asdict, replace
 from functools import partial
 
 from autocommit.repository import git_facts
-from brief.delivery import mail
+from brief.delivery.channel import Channel, DeliveryError
+from brief.delivery.channels import channels_of
 from brief.doctor import folders, models, schedule, state
 from brief.doctor.check import Check
 from core import deadline
@@ -54,7 +55,7 @@ def _checks(run: Run, for_brief: bool) -> list[Check]:
         **folders.checks(config, {} if for_brief else folders.seen_unattended(run.db)),
         "models": partial(models.checks, config, models.grades(run.db)),
         "vault git": partial(_git, config),
-        "mail": partial(_mail, config),
+        **{channel.name: partial(_channel, channel) for channel in channels_of(config)},
         "schedule": partial(schedule.checks, config, for_brief),
     }
     end = time.monotonic() + min(SECONDS, run.seconds_left())
@@ -80,6 +81,9 @@ def _config(config: Config) -> list[Check]:
     if not config.lanes:
         text = "No lane is set up, so no meetings are read. Add `lanes: {action-items: {sources: [FOLDER]}}`."
         checks.append(Check.of("lanes", "INFO", text))
+    if not channels_of(config):
+        text = "Not set up, so the brief is only a vault note. Add a `mail` section."
+        checks.append(Check.of("mail", "INFO", text))
     return checks
 
 
@@ -93,16 +97,12 @@ def _git(config: Config) -> list[Check]:
     ]
 
 
-def _mail(config: Config) -> list[Check]:
-    if config.mail is None:
-        return [
-            Check.of("mail", "INFO", "Not set up, so the brief is only a vault note. Add a `mail` section.")
-        ]
+def _channel(channel: Channel) -> list[Check]:
     try:
-        return [Check.of("mail", "OK", mail.check(config.mail))]
-    except mail.MailError as error:
+        return [Check.of(channel.name, "OK", channel.check())]
+    except DeliveryError as error:
         # The brief finds this out when it is sent.
-        return [Check.of("mail", "FAIL", str(error), subject=str(error).rstrip("."))]
+        return [Check.of(channel.name, "FAIL", str(error), subject=str(error).rstrip("."))]
 
 
 def _said_by_steps(db: sqlite3.Connection) -> list[str]:

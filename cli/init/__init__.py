@@ -5,7 +5,9 @@ import shlex
 from pathlib import Path
 from typing import Any
 
-from brief.delivery import mail
+from brief.delivery.channel import DeliveryError
+from brief.delivery.mail import Mail
+from brief.delivery.message import Contents, compose
 from cli.init import config_text, models, places, trial
 from cli.init.dialogue import Dialogue
 from cli.init.download import download_builtins
@@ -16,6 +18,10 @@ from core.errors import Failed, UsageError
 from core.files import staged
 from core.run import Outcome
 from core.text.phrases import count
+
+TEST_MAIL = Contents(
+    "Nightlanes: test message", "TEST", "Mail works. The morning brief will arrive at this address.\n"
+)
 
 
 def init(
@@ -87,8 +93,10 @@ def _try_out(config: Config, download: bool, talk: Dialogue) -> list[str]:
         troubles.append(f"{str(error).rstrip('.')}.")
     if config.mail:
         try:
-            mail.send_test(config)
-            talk.say(f"Sent a test message to {', '.join(config.mail.to)}.")
-        except mail.MailError as error:
+            receipt = Mail(config.mail).send(compose(config.mail, TEST_MAIL))
+            talk.say(f"Test message: {receipt.summary}.")
+            if receipt.warning:
+                troubles.append(receipt.warning)
+        except DeliveryError as error:
             troubles.append(f"The test mail was not sent: {error}")
     return troubles

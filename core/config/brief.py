@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from core.config.fields import Location, Names, Section
+from core.config.fields import CommandLine, Location, Names, Seconds, Section
 
 ADDRESS = r"[\w.+'=%-]+(@[\w.-]+)?"
 
@@ -37,6 +37,8 @@ class MailConfig(Section):
     password_file: Location | None = None
     password_env: str | None = None
     sendmail: Location | None = None
+    # For the password, the connection and the login together.
+    timeout: Seconds = 30
 
     @property
     def sender(self) -> str:
@@ -84,3 +86,4 @@ def example_rates() -> dict[str, Rate]:
 class BriefConfig(Section):
     rates: dict[str, Rate] = Field(default_factory=example_rates)
     currency: str = "$"
+    command: CommandLine | None = None

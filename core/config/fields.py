@@ -3,6 +3,7 @@
 import difflib
 import os
 import re
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -76,6 +77,16 @@ def _cron(value: str) -> str:
     return " ".join(fields)
 
 
+def _command(command: Any, info: ValidationInfo) -> Any:
+    words = shlex.split(command) if isinstance(command, str) else command
+    # As mere arguments these would leave the second command unrun, and its failure unseen.
+    if isinstance(command, str) and {"|", "||", "&&", ";", ">", "<"} & set(shlex.split(command, posix=False)):
+        raise ValueError('no shell reads this line: write it as [sh, -c, "…"]')
+    if isinstance(words, list) and words and "/" in str(words[0]) and info.context:
+        return [str(info.context["folder"] / Path(words[0]).expanduser()), *words[1:]]
+    return words
+
+
 def listed(value: Any) -> Any:
     """Let a list of one be written without its brackets."""
     return [value] if isinstance(value, str) else value
@@ -85,6 +96,7 @@ Location = Annotated[Path, BeforeValidator(_not_blank), AfterValidator(locate)]
 Locations = Annotated[list[Location], BeforeValidator(listed)]
 Names = Annotated[list[str], BeforeValidator(listed)]
 Seconds = Annotated[float, BeforeValidator(_seconds), Field(gt=0)]
+CommandLine = Annotated[list[str], BeforeValidator(_command), Field(min_length=1)]
 Cron = Annotated[str, AfterValidator(_cron)]
 
 

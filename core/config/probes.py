@@ -1,14 +1,12 @@
 """The `probes` section: one class for each kind of probe."""
 
 import re
-import shlex
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from core.clock import DAY
-from core.config.fields import Location, Names, Seconds, Section, nearest
+from core.config.fields import CommandLine, Location, Names, Seconds, Section, nearest
 
 # The brief has a minute in all.
 LONGEST_TIMEOUT = 18
@@ -26,16 +24,6 @@ def _regular_expression(pattern: str) -> str:
     except re.error as error:
         raise ValueError(f"{pattern!r} is not a regular expression: {error}") from None
     return pattern
-
-
-def _command(command: Any, info: ValidationInfo) -> Any:
-    words = shlex.split(command) if isinstance(command, str) else command
-    # As mere arguments these would leave the second command unrun, and its failure unseen.
-    if isinstance(command, str) and {"|", "||", "&&", ";", ">", "<"} & set(shlex.split(command, posix=False)):
-        raise ValueError('no shell reads this line: write it as [sh, -c, "…"]')
-    if isinstance(words, list) and words and "/" in str(words[0]) and info.context:
-        return [str(info.context["folder"] / Path(words[0]).expanduser()), *words[1:]]
-    return words
 
 
 def _without_percent_sign(value: Any) -> Any:
@@ -153,7 +141,7 @@ class PrometheusProbe(Probe):
 
 class CommandProbe(Probe):
     kind: Literal["command"]
-    run: Annotated[list[str], BeforeValidator(_command), Field(min_length=1)]
+    run: CommandLine
 
 
 KINDS = "disk memory load gpu models http freshness status services log prometheus command".split()  # noqa: SIM905

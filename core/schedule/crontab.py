@@ -74,6 +74,7 @@ def quote(word: str) -> str:
 def _program_folders(config: Config) -> list[str]:
     """Return the folders outside cron's own PATH that hold a program the night may start."""
     commands = [" ".join(probe.run) for probe in config.probes if isinstance(probe, CommandProbe)]
+    commands += config.brief.command or []
     commands += config.mail.password_command if config.mail else []
     # Every word, so that the programs inside `sh -c "…"` are found too.
     words = ["git", "nvidia-smi", *(w for c in commands for w in re.findall(r"[\w./+-]+", c) if "/" not in w)]

@@ -59,8 +59,8 @@ def test_the_next_morning_sends_both_and_names_the_outage(mailbox, mornings):
     mailbox.answer = "250 OK"
     mornings.next_night()
     assert mornings.brief()["status"] == "ALL_CLEAR"
-    assert sorted(each["Subject"][:10] for each in mailbox.messages) == ["2027-01-16", "2027-01-17"]
-    assert "451 Try later" in body(mailbox.messages[0])
+    assert [each["Subject"][:10] for each in mailbox.messages] == ["2027-01-16", "2027-01-17"]
+    assert "451 Try later" in body(mailbox.messages[1])
 
 
 def test_a_refused_address_does_not_repeat_the_mail_to_the_others(home, mailbox, mornings):

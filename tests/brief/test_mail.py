@@ -8,6 +8,8 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from brief.delivery import mail
+from brief.delivery.channel import DeliveryError
+from brief.delivery.message import Contents, compose, contents_of
 from core.errors import UsageError
 from tests.support.mailbox import Mailbox, free_port, parse
 
@@ -17,6 +19,15 @@ pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore:Re
 @pytest.fixture(scope="module")
 def authority():
     return trustme.CA()
+
+
+def send(home):
+    config = home.config.mail
+    return mail.Mail(config).send(compose(config, Contents("A test message", "TEST", "Text")))
+
+
+def check(home):
+    return mail.Mail(home.config.mail).check()
 
 
 def secured(home, authority, security, name="127.0.0.1"):
@@ -46,9 +57,9 @@ def test_mail_goes_over_verified_tls_with_a_login(home, authority, security, pas
     monkeypatch.setenv("MAIL_PASSWORD", "open sesame")
     with secured(home, authority, security) as box:
         home.configure(mail=box.settings(security=security, ca_file="ca.pem", **password))
-        assert "verified TLS" in mail.check(home.config.mail)
+        assert "verified TLS" in check(home)
         assert box.messages == []
-        mail.send_test(home.config)
+        send(home)
     assert [message["To"] for message in box.messages] == ["me@example.com"]
 
 
@@ -57,8 +68,8 @@ def test_mail_goes_over_verified_tls_with_a_login(home, authority, security, pas
 def test_an_unknown_authority_or_another_name_is_refused(home, authority, security, name, ca_file):
     with secured(home, authority, security, name) as box:
         home.configure(mail=box.settings(security=security, ca_file=ca_file, password_file="password"))
-        with pytest.raises(mail.MailError, match="cannot be trusted"):
-            mail.send_test(home.config)
+        with pytest.raises(DeliveryError, match="cannot be trusted"):
+            send(home)
     assert box.messages == []
 
 
@@ -67,23 +78,23 @@ def test_a_wrong_password_is_named_but_not_shown(home, authority):
         home.configure(
             mail=box.settings(security="starttls", ca_file="ca.pem", password_command="echo hunter2")
         )
-        with pytest.raises(mail.MailError, match="refused the login") as raised:
-            mail.send_test(home.config)
+        with pytest.raises(DeliveryError, match=r"refused the login \(535 5.7.8 Authentication") as raised:
+            send(home)
     assert "hunter2" not in str(raised.value)
 
 
 def test_a_server_without_starttls_gets_nothing(home, mailbox):
     home.configure(mail=mailbox.settings(security=None))
-    with pytest.raises(mail.MailError, match="STARTTLS"):
-        mail.send_test(home.config)
+    with pytest.raises(DeliveryError, match="STARTTLS"):
+        send(home)
     assert mailbox.messages == []
 
 
 def test_a_password_is_not_sent_in_the_clear_beyond_loopback(home, mailbox, monkeypatch):
     monkeypatch.setattr(mail, "is_loopback", lambda host: False)
     home.configure(mail=mailbox.settings(password_command="echo hunter2"))
-    with pytest.raises(mail.MailError, match="not sent unencrypted"):
-        mail.check(home.config.mail)
+    with pytest.raises(DeliveryError, match="not sent unencrypted"):
+        check(home)
 
 
 @pytest.mark.parametrize(
@@ -97,27 +108,35 @@ def test_a_password_is_not_sent_in_the_clear_beyond_loopback(home, mailbox, monk
 )
 def test_a_failure_says_what_is_wrong(home, mailbox, settings, words):
     home.configure(mail=mailbox.settings(**settings))
-    with pytest.raises(mail.MailError, match=words):
-        mail.check(home.config.mail)
+    with pytest.raises(DeliveryError, match=words):
+        check(home)
 
 
 def test_a_silent_server_is_given_up(home, mailbox):
     with socket.create_server(("127.0.0.1", 0)) as silent:
-        home.configure(mail=mailbox.settings(port=silent.getsockname()[1]))
-        with pytest.raises(mail.MailError, match=r"in time|timed out"):
-            mail.check(home.config.mail, seconds=0.2)
+        home.configure(mail=mailbox.settings(port=silent.getsockname()[1], timeout="0.2s"))
+        with pytest.raises(DeliveryError, match=r"in time|timed out"):
+            check(home)
+
+
+def test_the_greeting_gives_an_address_and_a_refusal_its_reason(home, mailbox):
+    send(home)
+    assert mailbox.greeted_as == "[127.0.0.1]"
+    mailbox.unknown = {"me@example.com"}
+    with pytest.raises(DeliveryError, match=r"me@example.com \(550 No such user\)"):
+        send(home)
 
 
 def test_sendmail_gets_the_message_and_its_recipients(home):
     program = home.write("sendmail", '#!/bin/sh\necho "$@" > "$0.arguments"; cat > "$0.eml"\n')
     program.chmod(0o755)
     home.configure(mail={"to": "Me <me@example.com>, you@example.com", "sendmail": "sendmail"})
-    mail.send_test(home.config)
+    send(home)
     assert program.with_suffix(".arguments").read_text().endswith("-- me@example.com you@example.com\n")
     assert "test message" in parse(program.with_suffix(".eml").read_bytes())["Subject"]
     program.write_text("#!/bin/sh\necho queue is full >&2; exit 75\n")
-    with pytest.raises(mail.MailError, match="75: queue is full"):
-        mail.send_test(home.config)
+    with pytest.raises(DeliveryError, match="75: queue is full"):
+        send(home)
 
 
 @pytest.mark.parametrize(
@@ -140,7 +159,9 @@ def test_bad_settings_are_refused_on_load(home, settings, words):
 @example("x\r\nBcc: you@example.com")
 @example("=?utf-8?q?x=0D=0ABcc:_you@example.com?=")
 def test_a_subject_stays_one_header(subject):
-    message = parse(mail.compose(None, f"A {subject}", "text").as_bytes())
+    data = compose(None, Contents(f"A {subject}", "ATTENTION", "text"))
+    message = parse(data)
+    assert contents_of(data) == (message["Subject"], "ATTENTION", "text\n")
     assert "Bcc" not in message
     assert "\n" not in message["Subject"]
     assert message.get_content().strip() == "text"

@@ -111,7 +111,7 @@ def test_a_brief_that_could_not_be_mailed_is_tried_again(home, mailbox, mornings
 def test_a_server_that_keeps_refusing_is_left_alone_until_tomorrow(home, mailbox, mornings):
     mornings.wait(days=1)
     mailbox.answer = "554 No"
-    assert sum("brief" in ran(home, "--catch-up") for _ in range(6)) == catch_up.MAIL_TRIES
+    assert sum("brief" in ran(home, "--catch-up") for _ in range(6)) == catch_up.DELIVERY_TRIES
 
 
 def test_a_broken_config_is_mailed_though_the_briefs_time_was_slept_through(home, mailbox, mornings):

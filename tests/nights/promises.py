@@ -5,7 +5,6 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from brief.delivery.outbox import Outbox
 from core.config.lanes import BUILTIN_LANES
 from core.schedule import due
 from core.text import frontmatter
@@ -104,7 +103,7 @@ def after_a_good_night(house):
         *map(Path.read_text, house.queue.parent.glob("Briefs/*.md")),
     ]
     assert [task for task in house.tasks if not any(task in brief for brief in briefs)] == []
-    assert [*home.root.rglob("*.tmp"), *Outbox(home.config).unsent()] == []
+    assert [*home.root.rglob("*.tmp"), *home.state.glob("outbox/*unsent")] == []
     # The brief comes after the commit, and what the person edited is theirs to commit.
     theirs = {note for note, _ in house.typed if note != house.queue}
     left = git(home.vault, "ls-files", "--others", "--modified", "Nightlanes").splitlines()

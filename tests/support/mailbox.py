@@ -1,5 +1,6 @@
 """A real SMTP server on loopback that keeps what it is sent."""
 
+import asyncio
 import email
 import email.policy
 import socket
@@ -28,6 +29,8 @@ class Mailbox:
         self.messages = []
         self.answer = "250 OK"
         self.unknown = set()
+        self.seconds_to_confirm = 0
+        self.greeted_as = None
         self.port = free_port()
         self._controller = Controller(self, "127.0.0.1", self.port, server_hostname="localhost", **options)
 
@@ -51,4 +54,6 @@ class Mailbox:
     async def handle_DATA(self, server, session, envelope):
         if self.answer.startswith("250"):
             self.messages.append(parse(envelope.content))
+        self.greeted_as = session.host_name
+        await asyncio.sleep(self.seconds_to_confirm)
         return self.answer
