@@ -163,7 +163,7 @@ def _body(config: Config, item: Item, to: list[Address]) -> str:
     opening = f"On {day}, {one_line(said_by)} said:" if said_by else f"From my notes of {day}:"
     quote = "\n".join(f"> {one_line(line)}" for line in item.quote.splitlines())
     blocks = [greeting, f"{opening}\n{quote}"] if quote else [greeting]
-    # "Sure, I'll do that" does not say what.
+    # A quote such as "Sure, I'll do that" does not name the task, so the draft does.
     if overlap(_task(item), f"{item.owner or ''} {item.quote}") < QUOTE_SAYS_IT:
         blocks.append(f"I noted: {one_line(_task(item))}.")
     return "\n\n".join([*blocks, _point(config, item), "\n".join(["Thanks,", *config.me[:1]])]) + "\n"

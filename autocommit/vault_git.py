@@ -5,7 +5,7 @@ import re
 import signal
 import subprocess
 from pathlib import Path
-from typing import IO, Any
+from typing import Any, BinaryIO
 
 from git import Git, GitCommandNotFound
 
@@ -27,7 +27,7 @@ class VaultGit(Git):
         self._options = ["-C", str(folder), *SAFE]
 
     def execute(  # type: ignore[override]
-        self, command: list[str], istream: IO[bytes] | None = None, env: dict[str, str] | None = None
+        self, command: list[str], istream: BinaryIO | None = None, env: dict[str, str] | None = None
     ) -> str:
         # GitPython can set a variable but not unset one, and a stray GIT_DIR names another repository.
         ours = {*VARIABLES, *(env or {})}

@@ -41,7 +41,7 @@ def read_findings(db: sqlite3.Connection, config: Config, previous: Brief) -> tu
         reports=[_report_line(stored.report, stored.note) for stored in reports],
         told=[entry.id for entry in listed + unqueued],
     )
-    owed = [stored.report for stored in store.owed(db, config)]
+    owed = [stored.report for stored in store.pending(db, config)]
     return findings, _found_by_code(items, owed) + _unreviewed(owed)
 
 

@@ -41,32 +41,32 @@ def watch(db: sqlite3.Connection, config: Config, since: float = 0, *, with_brie
     notes: list[Fact] = []
     briefs: list[Fact] = []
     own = {step.name: step for step in night(config)}
-    for standing in due.standings(db, config):
-        last, step = standing.last, own.get(standing.name)
+    for step_status in due.statuses(db, config):
+        last, step = step_status.last, own.get(step_status.name)
         if last and last.status == "running":
             until = min(until, last.started)
-        if with_brief or standing.name != "brief":
-            unrecorded = step and _unrecorded(config, step, standing)
-            steps.append(unrecorded or _standing(standing))
-            notes += _traced(config, step, since) if step and not unrecorded else []
+        if with_brief or step_status.name != "brief":
+            unrecorded = step and _unrecorded(config, step, step_status)
+            steps.append(unrecorded or _fact_of(step_status))
+            notes += _marked(config, step, since) if step and not unrecorded else []
         if last:
-            found = _covered_failures(db, standing.name, last, since) + _noted(db, last, since)
-            (briefs if standing.name == "brief" else notes).extend(found)
+            found = _covered_failures(db, step_status.name, last, since) + _noted(db, last, since)
+            (briefs if step_status.name == "brief" else notes).extend(found)
     return Watched(_silence(db, since) + _clock_change(), steps, notes, briefs, until)
 
 
-def _standing(standing: due.StepStatus) -> Fact:
-    name, last = standing.name, standing.last
+def _fact_of(step_status: due.StepStatus) -> Fact:
+    name, last = step_status.name, step_status.last
     is_job = name.startswith("job ")
-    if standing.missed and standing.due and not (last and last.status == "running"):
+    if step_status.missed and step_status.due and not (last and last.status == "running"):
         # Steps go without the time, so that the brief can join those of one night.
-        text = f"Was due {(_moment if is_job else _day)(standing.due)} and did not run."
+        text = f"Was due {(_moment if is_job else _day)(step_status.due)} and did not run."
         if last and last.status != "ok":
             text += f" Before that: {_ending(last)}"
         return Fact(name, "FAIL", text)
     if last is None:
         return Fact(name, "INFO", "Has not been due yet.")
-    if last.status == "ok" and is_job and not standing.every:
+    if last.status == "ok" and is_job and not step_status.every:
         level: Level = "UNKNOWN" if time.time() - last.started > LONGEST_SILENCE else "INFO"
         text = "How often it is due is not known yet: give `record` its `--every`."
         return Fact(name, level, f"Last ran {_moment(last.started)}. {text}")
@@ -75,20 +75,20 @@ def _standing(standing: due.StepStatus) -> Fact:
             return Fact(name, "OK", f"Last ran {_moment(last.started)}. {last.summary}")
         return Fact(name, "OK", last.summary or "Ran.")
     # Another program's job may well be at work when the brief is written.
-    on_time = is_job and last.status == "running" and not standing.missed
+    on_time = is_job and last.status == "running" and not step_status.missed
     return Fact(name, "INFO" if on_time else LEVELS[last.status], _ending(last))
 
 
-def _unrecorded(config: Config, step: Step, standing: due.StepStatus) -> Fact | None:
+def _unrecorded(config: Config, step: Step, step_status: due.StepStatus) -> Fact | None:
     """By the records alone, a run on a full disk was killed or never started."""
     moment = markers.left_at(config, step, "unrecorded")
-    if moment <= max(standing.due or 0, standing.last.started if standing.last else 0):
+    if moment <= max(step_status.due or 0, step_status.last.started if step_status.last else 0):
         return None
     text = f"Could not write to the database {_day(moment)}. Check free space and permissions."
     return Fact(step.name, "FAIL", text)
 
 
-def _traced(config: Config, step: Step, since: float) -> list[Fact]:
+def _marked(config: Config, step: Step, since: float) -> list[Fact]:
     """Tell of the night's runs that left no record, where another run stands for them."""
     told: dict[markers.Marker, str] = {
         "gave-way": "A second run was started {}, while one was going, and gave way.",

@@ -23,7 +23,7 @@ from core.state import runs
 # Shared among the steps, because by day the person wants the machine.
 BUDGET = 60 * MINUTE
 MAX_WAIT = 5 * MINUTE
-# In a day. More, with a wrong password, could get the account locked.
+# Tries a day. More, with a wrong password, could get the account locked.
 DELIVERY_TRIES = 4
 # The later steps that take up a step's work. A lane's are under "lane".
 FEEDS = {
@@ -53,7 +53,7 @@ def run_missed(config_file: Path | None) -> list[Outcome]:
 def _run_missed(config: Config) -> list[Outcome]:
     night = steps.night(config)
     missed = _missed(config)
-    # A regular line is at work, or about to start. The next check finds the rest.
+    # While cron's own steps are running, leave what was missed to the next check.
     if not missed or any(is_running(config, step) for step in night):
         return []
     wanted = [step for step in night if step.name in missed or _is_fed_by(step, missed)]
@@ -81,11 +81,11 @@ def _missed(config: Config) -> dict[str, float]:
     """Return when each missed step was due."""
     try:
         with opened(config) as db:
-            standings = due.step_standings(db, config)
+            statuses = due.step_statuses(db, config)
             missed = {
-                each.name: each.due or 0 for each in standings if each.missed or _is_undelivered(db, each)
+                each.name: each.due or 0 for each in statuses if each.missed or _is_undelivered(db, each)
             }
-            return _retries(config, standings) | missed
+            return _retries(config, statuses) | missed
     except STATE_ERRORS:
         # Only the brief can tell of this, and its log shows whether it has today.
         turn = due.last_due(steps.named_step(config, "brief").schedule, time.time() - due.GRACE)
@@ -93,24 +93,26 @@ def _missed(config: Config) -> dict[str, float]:
         return {"brief": turn} if log.exists() and log.stat().st_mtime < turn else {}
 
 
-def _retries(config: Config, standings: list[due.StepStatus]) -> dict[str, float]:
+def _retries(config: Config, statuses: list[due.StepStatus]) -> dict[str, float]:
     """A weekly step that ended badly is due again each night, at its usual hour."""
     retries = {}
-    for step, standing in zip(steps.night(config), standings, strict=True):
-        if standing.last and standing.last.status != "ok" and not due.is_nightly(step):
+    for step, step_status in zip(steps.night(config), statuses, strict=True):
+        if step_status.last and step_status.last.status != "ok" and not due.is_nightly(step):
             turn = due.last_due(" ".join([*step.schedule.split()[:2], "* * *"]), time.time() - due.GRACE)
-            if not due.has_run_since(standing.last, turn):
+            if not due.has_run_since(step_status.last, turn):
                 retries[step.name] = turn
     return retries
 
 
-def _is_undelivered(db: sqlite3.Connection, standing: due.StepStatus) -> bool:
+def _is_undelivered(db: sqlite3.Connection, step_status: due.StepStatus) -> bool:
     """A machine that has just woken often has no network yet, and one that restarts kills what runs."""
-    last = standing.last
-    if standing.name != "brief" or not (standing.due and last and last.status in ("held", "killed")):
+    last = step_status.last
+    if step_status.name != "brief" or not (step_status.due and last and last.status in ("held", "killed")):
         return False
     # The outbox knows which channels have the brief already, so a try goes only to the others.
-    return sum(run.status != "ok" for run in runs.of_step(db, "brief", since=standing.due)) < DELIVERY_TRIES
+    return (
+        sum(run.status != "ok" for run in runs.of_step(db, "brief", since=step_status.due)) < DELIVERY_TRIES
+    )
 
 
 def _wait_for(config: Config, step: Step) -> None:

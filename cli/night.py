@@ -51,7 +51,7 @@ def _resting(config: Config) -> list[str]:
     """Name the steps that are on a day off."""
     try:
         with opened(config) as db:
-            last = {standing.name: standing.last for standing in due.step_standings(db, config)}
+            last = {step_status.name: step_status.last for step_status in due.step_statuses(db, config)}
     except STATE_ERRORS:
         return []
     # Today's turn counts as come, so that a night run early on Monday includes Monday's lane.

@@ -44,7 +44,7 @@ def record(
             stack.enter_context(recorded_jobs.running(config.state, step))
             run_id = _begin(db, step, _interval(every), alone)
         except (UsageError, *STATE_ERRORS) as error:
-            # A backup matters more than its record.
+            # The command runs even if it cannot be recorded.
             _warn(error)
         code, summary = _run(words)
         outcome = Outcome(name, "failed" if code else "ok", summary, extra={"exit_code": code})

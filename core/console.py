@@ -32,7 +32,7 @@ def conclude(name: str, command: Callable[[], Outcome], *, as_json: bool, quiet:
     elif outcome.text:
         print(outcome.text)
     if "exit_code" in outcome.extra:
-        # A wrapped command has spoken for itself.
+        # `record` ends with its command's exit code, and adds no message.
         return int(outcome.extra["exit_code"])
     if outcome.status != "ok":
         if code or not (as_json or (quiet and outcome.status == "held")):

@@ -87,7 +87,7 @@ def _work(run: Run, arguments: dict[str, Any]) -> str:
     try:
         return str(pkgutil.resolve_name(run.step.work)(run, **arguments))
     except UsageError:
-        # A mistyped command is not a bad night.
+        # The run is not kept, or the brief would report a mistyped command as a failure.
         runs.forget(run.db, run.id)
         raise
     except Held as error:

@@ -15,7 +15,8 @@ def sha256(data: bytes) -> str:
 @contextmanager
 def staged(path: Path, data: bytes, mode: int = 0o666, *, sole_writer: bool = False) -> Iterator[None]:
     """Put the data on disk beside `path`, run the block, and only then move it into place."""
-    # A fixed name, so that the next write clears what a killed one left: a sole writer's, of any file here.
+    # The name is fixed, so that the next write replaces what a killed one left.
+    # A sole writer uses one name for all the files of a folder.
     name = "draft" if sole_writer else sha256(os.fsencode(path.name))[:12]
     draft = path.with_name(f".{name}.nightlanes.tmp")
     try:

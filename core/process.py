@@ -94,7 +94,7 @@ def _collect(process: subprocess.Popen[bytes], deadline: float, limit: int) -> F
 def _stop(process: subprocess.Popen[bytes]) -> None:
     if process.returncode is not None:
         return
-    # Asked first, so that git removes its lock files.
+    # SIGTERM first, so that git removes its lock files.
     for request in (signal.SIGTERM, signal.SIGKILL):
         with contextlib.suppress(OSError, subprocess.TimeoutExpired):
             os.killpg(process.pid, request)

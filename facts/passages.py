@@ -14,6 +14,8 @@ SHORTEST_WORDS = 4
 # Words before a passage that it repeats, so that an answer still follows its question.
 OVERLAP = 150
 
+# A stop before a capital, but not in "J. Doe", "Dr. Lee" or "e.g. Bob". The ranker was trained on these
+# cuts, and the ledger's keys come from them, so no library makes them.
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St)\.)(?<!Mrs\.|\w\.\w\.) +(?=[A-Z])")
 _LIST_ITEM = re.compile(r"\s*(?:[-*+•] |\d+[.)] |\|)")
 

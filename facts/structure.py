@@ -16,7 +16,12 @@ _CLOSED_MARKS = "xX-☑☒"
 # Struck out, or with a tick before or after its words: "ACTION: ✅ Send the minutes".
 _STRUCK_OUT = re.compile(r"~~[^~]+~~\W*|(?:\w{1,12}: )?[✅✔✓].*|.*[✅✔✓]\ufe0f?(?: ?\d{4}-\d\d-\d\d)?\s*")
 _DATAVIEW_FIELD = re.compile(
-    r"[\[(](?P<name>[\w -]{1,30})::\s*(?P<value>(?:\[\[[^\[\]]{0,200}\]\]|[^\])]){0,200})[\])]"
+    r"""
+    [\[(] (?P<name>[\w -]{1,30}) :: \s*                        # [due:: 2027-01-08]
+    (?P<value> (?: \[\[[^\[\]]{0,200}\]\] | [^\])] ){0,200} )  # (owner:: [[Dana]])
+    [\])]
+    """,
+    re.VERBOSE,
 )
 _DUE_FIELD = re.compile(r"[📅📆🗓]\ufe0f? *(\d{4}-\d\d-\d\d)")
 _TASKS_FIELD = re.compile(

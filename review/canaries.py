@@ -22,7 +22,8 @@ from review.filter import Passed
 CANARY_SETS = Path(__file__).with_name("canary_sets")
 # A coin gets 15 of 20 on 2% of runs; a reviewer that is right nine times in ten misses it on 1%.
 PLANTED, PASS_MARK = 20, 15
-# The reserve has the paraphrases and the near misses that code cannot build.
+# Canaries built from the night's findings. The rest come from canary_sets/, which has
+# the paraphrases and near misses that code cannot build.
 FROM_THE_NIGHT = 3
 
 # Words that may be meant for a model. Wide, since a false alarm costs only one more question.

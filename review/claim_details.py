@@ -15,15 +15,19 @@ from facts.dates import find_dates
 from facts.words import STOP_WORDS, stem, words
 
 _NUMBER = re.compile(
-    r"(?<!\d)(\d{1,3}(?:,\d{3}){1,9}(?!\d)|\d{1,30})(\.\d{1,30})?(?: ?(k|m|bn|thousand|million|billion)\b)?",
-    re.I,
+    r"""
+    (?<!\d) ( \d{1,3}(?:,\d{3}){1,9}(?!\d) | \d{1,30} )  # 15,000 or 15000
+    (\.\d{1,30})?                                        # 2.5
+    (?:\ ?(k|m|bn|thousand|million|billion)\b)?          # 40k, 2 million
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 _SCALES = {"k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6, "bn": 10**9, "billion": 10**9}
 _LOOSE_NUMBERS = {"dozen": 12, "couple": 2, "both": 2, "twice": 2, "half": 50, "noon": 12, "fortnight": 2}
 _SELDOM_COUNTS = re.compile(
     r"(?i)(?<!ty[- ])\b(one|first|second)\b(?! (?:hundred|thousand|[mb]illion|point))"
 )
-# A capital proves nothing at the start of a sentence, unless the word then acts.
+# A sentence's first word counts as a name only before one of these: "Dana will", "Omar's".
 _ACTS = re.compile(
     r"['’]s |:| (?:will|won't|would|shall|should|must|can|cannot|is to|is going|has to|needs|wants"
     r"|owes|owns|plans|agree[sd]|said|says"
@@ -111,7 +115,7 @@ def _in_digits(text: str) -> str:
 def _values(match: re.Match[str]) -> list[Decimal]:
     value = Decimal(match[1].replace(",", "") + (match[2] or ""))
     scale = (match[3] or "").lower()
-    # "5 m" may be metres.
+    # "5 m" may be five million or five metres, so both count.
     return [value * _SCALES.get(scale, 1), *([value] if len(scale) == 1 else [])]
 
 

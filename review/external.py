@@ -1,4 +1,4 @@
-"""Reports that other programs wrote: checked in place, believed in nothing, and never queued."""
+"""Reports that other programs wrote: checked in place, with their verdicts ignored, and never queued."""
 
 import json
 from pathlib import Path
@@ -16,9 +16,9 @@ from facts.readers import load
 from facts.source import UnreadableSource
 
 MAX_BYTES = 50_000_000
-# What only this pipeline may say of a report or a finding.
-OUR_WORD = {"status", "reviewer", "canaries", "canary_set", "self_review", "outage", "judged"}
-OUR_WORD_ON_A_FINDING = {
+# Fields that only this pipeline may set. Another program's values are ignored.
+OUR_FIELDS = {"status", "reviewer", "canaries", "canary_set", "self_review", "outage", "judged"}
+OUR_FINDING_FIELDS = {
     "verdict",
     "reason",
     "origin",
@@ -35,7 +35,7 @@ def read_external(path: Path) -> Report:
         document = json.loads(decode(load(path, MAX_BYTES)[0]) or "")
         if not isinstance(document, dict) or not isinstance(document.get("findings"), list):
             raise UsageError(f"{path}: a report is a JSON object with `lane`, `sources` and `findings`.")
-        head = {key: value for key, value in document.items() if key not in OUR_WORD and value is not None}
+        head = {key: value for key, value in document.items() if key not in OUR_FIELDS and value is not None}
         report = Report.model_validate(head | {"findings": []})
     except UnreadableSource as error:
         raise UsageError(f"{path} {error}") from None
@@ -53,9 +53,7 @@ def read_external(path: Path) -> Report:
 def _finding(entry: Any) -> Finding:
     if isinstance(entry, dict):
         entry = {
-            key: value
-            for key, value in entry.items()
-            if key not in OUR_WORD_ON_A_FINDING and value is not None
+            key: value for key, value in entry.items() if key not in OUR_FINDING_FIELDS and value is not None
         }
         entry = entry.get("malformed", entry)
     try:

@@ -16,7 +16,7 @@ from review.context import Citation, context
 
 # An owner may be these without the source using the word.
 _ANY_GROUP = {"everyone", "everybody", "all", "the", "and", "team", "teams", "group"}
-# Out of 100: one letter in five may differ. Dana is not Dina.
+# Out of 100. One letter in five may differ, so "Dana" does not match "Dina".
 SOUNDS_ALIKE = 78
 
 

@@ -1,4 +1,4 @@
-"""The sources that a report cites, read afresh: the report's own word on them is not trusted."""
+"""The sources that a report cites, read afresh: what the report says of them is not trusted."""
 
 from functools import lru_cache
 from pathlib import Path

@@ -27,7 +27,7 @@ def filter_step(run: Run, report: Path | None = None) -> str:
     if report and not _is_ours(run, report):
         return _check_external(run, report.absolute(), reviewed=False)
     with state.lock(run.config.state, "gate"):
-        reports = _owed(run)
+        reports = _pending(run)
         findings = [finding for each in reports for finding in each.report.with_verdict("PENDING", "HELD")]
         for stored in reports:
             _filter(run, stored)
@@ -42,7 +42,7 @@ def review_step(run: Run, report: Path | None = None) -> str:
         # A lane that is still reading holds the models, and its report is due here when it lets go.
         _wait_for_models(run)
     with state.lock(run.config.state, "gate"):
-        reports = _owed(run)
+        reports = _pending(run)
         findings = [finding for each in reports for finding in each.report.with_verdict("PENDING", "HELD")]
         if passed := [each for stored in reports for each in _filter(run, stored)]:
             from review.reviewer import Review
@@ -69,12 +69,12 @@ def _is_ours(run: Run, report: Path) -> bool:
     return bool(store.select(run.db, run.config, "note = ?", note.relative_to(vault).as_posix()))
 
 
-def _owed(run: Run) -> list[Stored]:
+def _pending(run: Run) -> list[Stored]:
     """Return the reports that owe verdicts, except those that a lane is still adding to."""
     going = runs.unfinished(run.db)
     return [
         stored
-        for stored in store.owed(run.db, run.config)
+        for stored in store.pending(run.db, run.config)
         if not (stored.run in going and is_running(run.config, lane_step(run.config, stored.report.lane)))
     ]
 

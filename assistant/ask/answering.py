@@ -13,7 +13,7 @@ from core.text.phrases import one_line
 from core.text.secrets import mask
 from review.gate import judge_report
 
-# Of the time that is left. The rest is the reviewer's.
+# The worker's share of the time that is left. The rest is the reviewer's.
 WORKERS_SHARE = 0.7
 
 

@@ -31,7 +31,7 @@ def from_a_file(hit: Hit, items: list[Item]) -> Offer:
         else:
             rows.append(spoken_by(line))
         speaker = line.speaker
-    # The file still holds the promise after the person has closed its task.
+    # Say that the task is closed, since its file still shows it as promised.
     rows += [
         f"(No longer owed, marked {item.state}: {item.claim})"
         for item in items

@@ -37,7 +37,7 @@ def _listing(config: Config) -> Listing:
                 roots += _documents_in(source, failures)
             else:
                 roots.append(source)
-    # A draft holds a model's words.
+    # Drafts are skipped: what a model wrote must not come back as evidence.
     listing = list_files(roots, skip=[config.home, config.state, config.drafts_folder])
     return listing._replace(failures=listing.failures + failures)
 

@@ -22,7 +22,7 @@ from core.text.phrases import count
 from core.text.secrets import mask
 from facts.probes.shared import explain
 
-# Together, since a dead mount or a silent server must not hide the other checks.
+# For all checks together. They run at once, so that one that hangs hides no other.
 SECONDS = 25
 
 

@@ -9,7 +9,7 @@ from review.claim_details import unbacked
 
 MAX_SENTENCES = 3
 MAX_CHARACTERS = 450
-# Room for a paraphrase, but not for a story.
+# How many words a narration may use that are not in the sheet.
 MAX_OWN_WORDS = 2
 
 # Words that join facts without adding one.
@@ -23,8 +23,13 @@ CALM = re.compile(
     r"|resolved|fixed|recovered|restored|repaired|harmless|ignored?|working|operational|stable)\b"
 )
 ALL_IS_WELL = re.compile(
-    r"\ball[\W_]*(?:is |are )?(?:clear|well|good|fine|ok)|\beverything\b"
-    r"|\b(?:no|not|n't|nothing|zero|without)\W+(?:\w+\W+){0,2}(?:problem|issue|attention|action|concern|worry|wrong)"
+    r"""
+      \ball[\W_]* (?:is\ |are\ )? (?:clear|well|good|fine|ok)    # all clear, all is well
+    | \beverything\b
+    | \b(?:no|not|n't|nothing|zero|without) \W+ (?:\w+\W+){0,2}  # no real problems
+      (?:problem|issue|attention|action|concern|worry|wrong)
+    """,
+    re.VERBOSE,
 )
 TROUBLE = re.compile(
     r"\b(?:problem|issue|attention|fail|error|warn|down\b|broke|critical|miss|urgent|wrong|crash|outage)"

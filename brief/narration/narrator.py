@@ -45,7 +45,7 @@ class Narration(BaseModel):
     summary: str = Field(min_length=1)
 
 
-class Job(BaseModel):
+class Request(BaseModel):
     config: Config
     run_id: int
     state_works: bool
@@ -61,7 +61,7 @@ class Answer(BaseModel):
 
 def ask(run: Run, sheet: str, seconds: float) -> Answer:
     config = run.config
-    job = Job(
+    request = Request(
         config=Config(vault=config.vault, state=config.state, models=config.models, roles=config.roles),
         run_id=run.id,
         state_works=not run.state_error,
@@ -72,7 +72,7 @@ def ask(run: Run, sheet: str, seconds: float) -> Answer:
         done = process.run(
             [sys.executable, "-m", __name__],
             cwd=Path(__file__).parents[2],
-            stdin=job.model_dump_json(exclude_unset=True).encode(),
+            stdin=request.model_dump_json(exclude_unset=True).encode(),
             timeout=seconds,
         )
     except process.ProcessError as error:
@@ -84,12 +84,14 @@ def ask(run: Run, sheet: str, seconds: float) -> Answer:
         return Answer(error=f"the narrator ended with code {done.code}")
 
 
-def _answer(job: Job) -> Answer:
-    db = state.connect(job.config.state / state.DATABASE if job.state_works else ":memory:", max_wait=2)
-    step = named_step(job.config, "brief")
-    prompt = Prompt(INSTRUCTIONS, job.sheet, EXAMPLES, max_tokens=120)
+def _answer(request: Request) -> Answer:
+    db = state.connect(
+        request.config.state / state.DATABASE if request.state_works else ":memory:", max_wait=2
+    )
+    step = named_step(request.config, "brief")
+    prompt = Prompt(INSTRUCTIONS, request.sheet, EXAMPLES, max_tokens=120)
     with closing(
-        Run(job.config, step, db, job.run_id, Outcome(step.name), time.monotonic() + job.seconds)
+        Run(request.config, step, db, request.run_id, Outcome(step.name), time.monotonic() + request.seconds)
     ) as run:
         try:
             model, reply = run.router.ask("narrator", prompt, Narration)
@@ -99,4 +101,4 @@ def _answer(job: Job) -> Answer:
 
 
 if __name__ == "__main__":
-    print(_answer(Job.model_validate_json(sys.stdin.buffer.read())).model_dump_json())
+    print(_answer(Request.model_validate_json(sys.stdin.buffer.read())).model_dump_json())

@@ -16,7 +16,7 @@ from core.schedule.steps import Step, night
 
 BEGIN = "# BEGIN nightlanes (`nightlanes schedule --install` rewrites this block)"
 END = "# END nightlanes"
-# Off the five-minute marks that the steps start on.
+# At minutes on which no step starts.
 CATCH_UP = Step("night", "", "12,42 * * * *", flags=("--catch-up",))
 CRON_PATH = ["/usr/bin", "/bin"]
 # Places, never secrets: a crontab's commands are written to the system log.

@@ -65,12 +65,12 @@ def has_run_since(last: RunRecord | None, moment: float) -> bool:
     return last is not None and (last.status == "running" or (last.finished or last.started) >= moment)
 
 
-def standings(db: sqlite3.Connection, config: Config) -> list[StepStatus]:
+def statuses(db: sqlite3.Connection, config: Config) -> list[StepStatus]:
     """Return the steps of the night, in order, and then the recorded jobs."""
-    return step_standings(db, config) + job_standings(db, config)
+    return step_statuses(db, config) + job_statuses(db, config)
 
 
-def step_standings(db: sqlite3.Connection, config: Config) -> list[StepStatus]:
+def step_statuses(db: sqlite3.Connection, config: Config) -> list[StepStatus]:
     now = time.time()
     since = expected_since(db, config)
     found = []
@@ -84,7 +84,7 @@ def step_standings(db: sqlite3.Connection, config: Config) -> list[StepStatus]:
     return found
 
 
-def job_standings(db: sqlite3.Connection, config: Config) -> list[StepStatus]:
+def job_statuses(db: sqlite3.Connection, config: Config) -> list[StepStatus]:
     now = time.time()
     found = []
     for name, stated in db.execute("SELECT step, every FROM jobs ORDER BY step").fetchall():
@@ -110,7 +110,7 @@ def expected_since(db: sqlite3.Connection, config: Config) -> dict[str, float]:
             row = (step.name, step.schedule, time.time() if known else _first_expected(db, config, step))
         rows[step.name] = row
     if rows != known:
-        # On a full disk the answer is still right for today.
+        # If the rows cannot be saved, as on a full disk, the answer is still right.
         with contextlib.suppress(sqlite3.OperationalError), state.transaction(db):
             db.execute("DELETE FROM expected")
             db.executemany("INSERT INTO expected (step, schedule, since) VALUES (?, ?, ?)", rows.values())

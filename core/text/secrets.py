@@ -48,7 +48,7 @@ def _is_real(match: re.Match[str]) -> bool:
 def _is_not_a_word(match: re.Match[str]) -> bool:
     value = match["value"]
     if re.fullmatch(_WORDS, value):
-        # Only random letters change case this often.
+        # Random letters change case far more often than words do.
         return len(re.findall(r"[a-z][A-Z]", value)) * 5 > len(value) >= 16 and _is_real(match)
     return _is_real(match) and not re.fullmatch(_CODE, value) and not re.fullmatch(_MEASURE, value)
 

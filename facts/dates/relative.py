@@ -76,7 +76,7 @@ def _weekday(match: Match, today: dt.date) -> list[dt.date]:
         return [coming]
     if which:
         return [today, coming] if this_week == today else [coming, this_week]
-    # Whoever means today says "today".
+    # The coming one is likeliest even on that weekday, since people call today "today".
     return [coming, this_week, previous]
 
 

@@ -16,7 +16,7 @@ from facts.readers.document import MAX_LINES, MAX_TEXT_BYTES, Document, rows_of,
 from facts.source import Line, Source, UnreadableSource
 
 MAX_FILE_BYTES = 100_000_000
-# A slip, or a justified PDF. It would hide the "next" of "next  Friday".
+# From a typo or a justified PDF. Left in, "next  Friday" would be read as "Friday".
 _DOUBLED_SPACE = re.compile(r"  (?<=\w  )(?=\w)")
 
 

@@ -89,7 +89,7 @@ def _is_next_cue_id(rows: list[str], said: list[tuple[int, str]]) -> bool:
     stands_alone = not rows[number - 2].strip()
     if touches_timing:
         return stands_alone or row.isdigit()
-    # In a file saved with a blank line after every line, only its look tells.
+    # With a blank line after every line, a cue's id can be told from speech only by its form.
     return stands_alone and len(said) > 1 and bool(re.fullmatch(r"\d+|[\da-f-]{36}/[\d-]+", row))
 
 

@@ -25,19 +25,37 @@ _DATE_PROPERTIES = (
 )
 _CREATED_PROPERTIES = ("created", "created_at", "date created", "published")
 _DATE_FIELD = re.compile(
-    r"(?i)[\s*_|>#-]*+(?:(?:meeting |call )?date(?: ?(?:and|&|/) ?time)?|when|held|recorded|sent|datum|fecha)"
-    r"(?: on)?[*_ ]*+[:|,;\t ]"
+    r"""
+    [\s*_|>#-]*+                                               # bullets, emphasis, table bars
+    (?: (?:meeting\ |call\ )? date (?:\ ?(?:and|&|/)\ ?time)?  # Meeting date and time:
+      | when | held | recorded | sent | datum | fecha
+    )
+    (?:\ on)? [*_ ]*+ [:|,;\t ]                                # **Held on**:
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 # What may stand round a date on a line that is nothing else.
 _ONLY_A_DATE = re.compile(
-    r"(?i)(?:[\W\d_]|\b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b"
-    r"|[ap]m\b|\b(?:at|the|utc|gmt|[a-z]{1,2}[sd]?t)\b|(?<=\d)[tz])*+"
+    r"""
+    (?: [\W\d_]
+      | \b(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b
+      | [ap]m\b
+      | \b(?:at|the|utc|gmt|[a-z]{1,2}[sd]?t)\b  # time zones: CET, PST
+      | (?<=\d)[tz]                              # 2027-01-04T09:00Z
+    )*+
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 # What stands before a date that is still to come.
 _LOOKS_AHEAD = re.compile(
-    r"(?i)\b(?:by|due|deadline|until|till|before|to|target|expires|eta|is|are|next \w+"
-    r"|(?:launch|ships?|release|go-live|renewal|starts|ends)(?= on| date|:))"
-    r"(?: on| date| the)?\W*(?:\w+day\W*)?$|\b(?-i:will|must|should)\b|['’]ll\b"
+    r"""
+      \b(?: by|due|deadline|until|till|before|to|target|expires|eta|is|are|next\ \w+
+          | (?:launch|ships?|release|go-live|renewal|starts|ends) (?=\ on|\ date|:)  # ships on
+      )
+      (?:\ on|\ date|\ the)? \W* (?:\w+day\W*)? $                           # due on Friday,
+    | \b(?-i:will|must|should)\b | ['’]ll\b                                 # anywhere before it
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 _NAMES_A_MEETING = re.compile(
     r"(?i)\b(?:meeting|minutes|notes|sync|stand-?up|call|transcript|retro|review|interview|weekly|1:1)\b"

@@ -14,7 +14,7 @@ MAX_LINES = 500_000
 
 # Whisper colours its output, and people save it with a redirect.
 _COLOUR_CODE = re.compile(rb"\x1b\[[\d;]{0,20}m")
-# A few bytes of anything are text in some encoding, but seldom without these.
+# Almost any bytes decode in some encoding. Binary data then holds these characters.
 _NOT_TEXT = re.compile("[\x01-\x06\x0e-\x19\x1c-\x1f\x7f-\x9f\ufffd]")
 # Chat exports and joined files have these before a name.
 _UNSEEN_OPENING = re.compile("\n[\u200b\u200e\u200f\ufeff]+")

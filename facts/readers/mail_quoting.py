@@ -66,7 +66,7 @@ def own_paragraphs(rows: list[str]) -> list[str]:
         row = rows[index]
         index += 1
         introduces_quote = row.endswith(" wrote:") and _following(rows, index).startswith(">")
-        if row.startswith(">From "):  # As a mailbox escapes it.
+        if row.startswith(">From "):  # An mbox file writes a line that starts with "From" as ">From".
             own.append(row[1:])
         else:
             own.append("" if row.startswith(">") or introduces_quote or _DEVICE.fullmatch(row) else row)
@@ -125,7 +125,7 @@ def _older_at(rows: list[str], start: int) -> Older | None:
         else:
             break
         end = index + 1
-    # "From: Berlin, To: Paris, Date: 4 May" is a journey.
+    # Such fields alone make no mail header: "From: Berlin, To: Paris, Date: 4 May".
     is_mail = "subject" in headers or bool(re.search(r"@|\d:\d\d", " ".join(headers.values())))
     return Older(headers, end) if len(headers) >= 3 and is_mail else None
 

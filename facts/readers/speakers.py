@@ -15,6 +15,7 @@ _NAME = r"[^\W\d_][\w.,'’@ \xa0\u0300-\u036f-]{0,48}?"
 _ASIDE = r"(?: \([^()\d]{1,40}\)| \[[^\[\]\d]{1,20}\]| \| [\w &]{1,30}?)?"
 # In a Zoom chat.
 _AUDIENCE = r"(?: ++to ++(?:Everyone|[^:()]{1,50}\((?i:direct message|privately)\)))?"
+# "Dana:", "- **Dana:**", "[00:04] Dana:", "Dana [00:04]:", "10:02 From Dana to Everyone:".
 _LABEL = re.compile(
     rf"\s*+(?P<bullet>[-*+•>]\s+)?(?:\*\*|__)?(?:(?P<before>{_STAMP})(?:\*\*)?\s++(?:[-–] )?(?:From +)?)?"
     rf"(?:\*\*|__)?\[{{0,2}}@?(?P<name>{_NAME})\]{{0,2}}{_AUDIENCE}{_ASIDE}(?:\*\*|__)?"
@@ -22,6 +23,7 @@ _LABEL = re.compile(
 )
 _STAMP_ALONE = re.compile(rf"\s*+(?=[\[(]|\d\d?:\d\d:){_STAMP}\s++(?=\S)")
 _ONLY_A_TIME = re.compile(rf"\s*+[\[(]?{_TIME}[\])]?\s*+")
+# A name and a time on a row of their own: "Dana Reyes  0:04", "**Dana** - 10:02".
 _HEADER = re.compile(
     rf"\s*+(?:\*\*)?\[?(?P<name>{_NAME})\]?{_ASIDE}(?:\*\*)?"
     rf"(?P<gap>\s++)(?:[-–|] )?(?P<time>{_STAMP})(?:\*\*)?\s*"

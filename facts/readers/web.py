@@ -25,7 +25,7 @@ def read(data: bytes) -> Document:
         page.xpath("//nav | //footer | //aside | //article | //main") or len(page.findall(".//a")) > 10
     )
     main = None
-    # A page with nothing round its text, such as exported minutes, could only lose by sifting.
+    # A page with no menus or footers is read whole, since picking its main text could lose some.
     if has_surroundings and text.count("<") <= _MAX_TAGS_TO_SIFT:
         with warnings.catch_warnings(action="ignore"):  # About proxies, which reading a file does not use.
             import trafilatura

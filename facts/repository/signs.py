@@ -16,27 +16,54 @@ _CODE = re.compile(
 )
 _PROSE = re.compile(r"(?i)\.(?:md|markdown|mdx|rst|txt|adoc|org)$")
 _TEST = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|specs?|testdata|fixtures)/|(?:^|/)(?:test_[^/]*|conftest\.py|tests?\.\w+)$"
-    r"|(?:[._-](?:test|spec)|[a-z]Tests?)\.\w+$"
+    r"""
+      (?:^|/) (?:tests?|__tests__|specs?|testdata|fixtures) /  # tests/cart.py
+    | (?:^|/) (?:test_[^/]*|conftest\.py|tests?\.\w+) $        # test_cart.py
+    | (?:[._-](?:test|spec) | [a-z]Tests?) \.\w+$              # cart.spec.ts, CartTest.java
+    """,
+    re.VERBOSE,
 )
 _NOT_OURS = re.compile(
-    r"(?:^|/)(?:node_modules|vendor|third[-_]party|dist|\.?venv|site-packages)/"
-    r"|\.min\.\w+$|[.-]lock(?:\.\w+)?$|_pb2\.py$|\.pb\.go$|\.generated\."
+    r"""
+      (?:^|/) (?:node_modules|vendor|third[-_]party|dist|\.?venv|site-packages) /
+    | \.min\.\w+$                            # app.min.js
+    | [.-]lock (?:\.\w+)? $                  # Cargo.lock, package-lock.json
+    | _pb2\.py$ | \.pb\.go$ | \.generated\.  # generated code
+    """,
+    re.VERBOSE,
 )
 _TODO = re.compile(
-    r"(?:(?:#|//|/\*|<!--|--|;|%|^\s*\*|^\s*\"\"\")[\s*/!@]*|^\s*(?:[-*] )?)(TODO|FIXME)\b(?!\s*=)"
+    r"""
+    (?: (?:\#|//|/\*|<!--|--|;|%|^\s*\*|^\s*\"\"\") [\s*/!@]*  # first in a comment
+      | ^\s* (?:[-*]\ )?                                       # first in a row or a list item
+    )
+    (TODO|FIXME)\b (?!\s*=)                                    # but no assignment
+    """,
+    re.VERBOSE,
 )
 _LATE_TODO = re.compile(r"(?:^|\s)(?:#|//) .{0,200}\b(TODO|FIXME)[:(]")
 _SKIP = re.compile(
-    r"\s*(?:(?:@|pytestmark = )(?:pytest\.)?mark\.(?:skip|xfail)\b|@(?:unittest\.)?skip\b"
-    r"|@(?:Disabled|Ignore)\b"
-    r"|@pytest\.mark\.skipif\(True|(?:it|test|describe|context)\.(?:skip|only)\b|x(?:it|describe|test)[( ]"
-    r"|#\[ignore|\[Ignore|\[(?:Fact|Theory)\(Skip)"
+    r"""
+    \s* (?: (?:@|pytestmark\ =\ ) (?:pytest\.)? mark\.(?:skip|xfail)\b  # @pytest.mark.skip
+          | @(?:unittest\.)?skip\b
+          | @(?:Disabled|Ignore)\b                                      # JUnit
+          | @pytest\.mark\.skipif\(True
+          | (?:it|test|describe|context)\.(?:skip|only)\b               # it.skip(, test.only(
+          | x(?:it|describe|test)[( ]                                   # xit(
+          | \#\[ignore                                                  # Rust
+          | \[Ignore | \[(?:Fact|Theory)\(Skip                          # NUnit, xUnit
+    )
+    """,
+    re.VERBOSE,
 )
 _SKIP_CALL = re.compile(r"\s*(?:pytest\.skip|self\.skipTest|t\.Skip(?:f|Now)?|\$this->markTestSkipped)\(")
 _TEST_NAME = re.compile(
-    r"\s*(?:(?:async |public )?(?:def|func|function|void|fn) ([tT]est\w*)"
-    r"|x?(?:it|test)(?:\.\w+)?[( ]\s*[\"'`](.{1,200}?)[\"'`])"
+    r"""
+    \s* (?: (?:async\ |public\ )? (?:def|func|function|void|fn)\ ([tT]est\w*)  # def test_cart
+          | x?(?:it|test) (?:\.\w+)? [( ] \s* [\"'`](.{1,200}?)[\"'`]       # it("adds up"
+    )
+    """,
+    re.VERBOSE,
 )
 _TEST_MARK = re.compile(r"\s*(?:@Test\b|#\[(?:tokio::)?test|\[(?:Test|Fact|Theory|TestMethod)\b)")
 _HASH_COMMENTS = re.compile(r"(?i)(?:\.(?:py|rb|pl|r|jl|exs?|(?:ba|z)?sh|ps1|tf|ya?ml|toml)|file)$")

@@ -12,7 +12,7 @@ from facts.words import content_words
 BLOCKS_READ = 100
 # What a word of the question counts for, by where it stands.
 IN_THE_TITLE, AS_THE_SPEAKER, NEXT_TO_IT, NEARBY = 0.7, 0.7, 0.55, 0.4
-# Between sentences with the same words, one whose surroundings dwell on them wins.
+# Breaks ties: a sentence gains this much when its surroundings repeat the question's words.
 DWELLING = 0.05
 # For a sentence that only asks, is only a heading or has next to no words.
 SAYS_NOTHING = 0.75

@@ -41,8 +41,8 @@ def bench(run: Run, due: bool = False) -> str:
     _tell_the_brief(run, shown)
     if results:
         run.outcome.extra["note"] = str(report.publish(run, shown))
-    standings = "; ".join(f"{result.model}: {result.standing()}" for result in shown)
-    return standings if results or not shown else f"No model is due. {standings}"
+    statuses = "; ".join(f"{result.model}: {result.standing()}" for result in shown)
+    return statuses if results or not shown else f"No model is due. {statuses}"
 
 
 def _look_up(run: Run, name: str) -> tuple[Result, Model | None]:

@@ -14,24 +14,26 @@ from lanes.codebase_sentinel.memory import Checkpoint, digest
 from lanes.runner.job import Job
 
 AGEING = 3 * DAY
-# Another branch that has lain this long was left on purpose.
+# A branch that is not checked out, and has not changed for this long, counts as abandoned.
 ABANDONED = 60 * DAY
 GROUP = "Ageing work"
 
 
-def ageing_work(job: Job, checkout: Checkout, refs: Refs, mark: Checkpoint) -> list[CodeFinding]:
-    """Also brings the mark's record of this work up to date."""
-    return _uncommitted(job, checkout, mark) + _unpushed(job, checkout, refs, mark)
+def ageing_work(job: Job, checkout: Checkout, refs: Refs, checkpoint: Checkpoint) -> list[CodeFinding]:
+    """Also brings the checkpoint's record of this work up to date."""
+    return _uncommitted(job, checkout, checkpoint) + _unpushed(job, checkout, refs, checkpoint)
 
 
-def _uncommitted(job: Job, checkout: Checkout, mark: Checkpoint) -> list[CodeFinding]:
+def _uncommitted(job: Job, checkout: Checkout, checkpoint: Checkpoint) -> list[CodeFinding]:
     now = time.time()
     files = {digest(file.name, file.base): file for file in unfinished.uncommitted(checkout)}
     # A file that is saved every day is never old by its own date.
-    mark.dirty = {key: min(mark.dirty.get(key, now), file.saved or now) for key, file in files.items()}
+    checkpoint.dirty = {
+        key: min(checkpoint.dirty.get(key, now), file.saved or now) for key, file in files.items()
+    }
     if files:
         job.fact(f"{checkout.name}: uncommitted", "INFO", count(len(files), "file"))
-    old = sorted((since, key) for key, since in mark.dirty.items() if now - since > AGEING)
+    old = sorted((since, key) for key, since in checkpoint.dirty.items() if now - since > AGEING)
     if not old:
         return []
     names = ", ".join(files[key].name for _, key in old[:3]) + (", …" if len(old) > 3 else "")
@@ -39,11 +41,11 @@ def _uncommitted(job: Job, checkout: Checkout, mark: Checkpoint) -> list[CodeFin
     return [CodeFinding(digest(checkout.path, old[0]), GROUP, claim)]
 
 
-def _unpushed(job: Job, checkout: Checkout, refs: Refs, mark: Checkpoint) -> list[CodeFinding]:
+def _unpushed(job: Job, checkout: Checkout, refs: Refs, checkpoint: Checkpoint) -> list[CodeFinding]:
     state = digest(refs.tips, refs.remote_tips, sorted(refs.landed), checkout.has_remote)
-    if state != mark.refs:
-        mark.refs, mark.unpushed = state, list(unfinished.unpushed(checkout, refs))
-    branches = [Unpushed(*each) for each in mark.unpushed]
+    if state != checkpoint.refs:
+        checkpoint.refs, checkpoint.unpushed = state, list(unfinished.unpushed(checkout, refs))
+    branches = [Unpushed(*each) for each in checkpoint.unpushed]
     if branches:
         listed = ", ".join(f"{count(each.commits, 'commit')} on {each.branch}" for each in branches[:10])
         job.fact(f"{checkout.name}: unpushed", "INFO", listed)

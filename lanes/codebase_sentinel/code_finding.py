@@ -16,7 +16,7 @@ from lanes.codebase_sentinel.memory import Memory
 from lanes.runner.job import Job
 
 TODOS = "New TODO and FIXME"
-# Of one kind in one repository. An import brings hundreds, and a short list gets read.
+# Findings of one kind that one repository may queue. An import can bring hundreds.
 MOST_QUEUED = 10
 MOST_QUOTES = 20
 QUOTE_CHARACTERS = 300
@@ -26,7 +26,7 @@ QUOTE_CHARACTERS = 300
 class CodeFinding:
     key: str
     group: str
-    # Sightings with the same claim become one finding.
+    # Those with the same claim become one finding.
     claim: str
     detail: str | None = None
     tentative: bool = False

@@ -31,10 +31,10 @@ MOST_SPANS = 4
 def read_hunks(job: Job, checkouts: dict[str, Checkout]) -> None:
     memory = Memory(job.run.db)
     if memory.hunks(list(checkouts), READ if may_have_capable_worker(job) else SKIPPED):
-        _Reading(job, memory, checkouts).read()
+        _HunkReading(job, memory, checkouts).read()
 
 
-class _Reading:
+class _HunkReading:
     def __init__(self, job: Job, memory: Memory, checkouts: dict[str, Checkout]) -> None:
         self._job, self._memory, self._checkouts = job, memory, checkouts
         self._coverage = job.report.coverage = Coverage()

@@ -57,13 +57,14 @@ class Memory:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def mark(self, checkout: str) -> Checkpoint:
+    def checkpoint(self, checkout: str) -> Checkpoint:
         row = self._db.execute("SELECT mark FROM checkouts WHERE path = ?", (checkout,)).fetchone()
         return Checkpoint(**json.loads(row[0])) if row else Checkpoint()
 
-    def save(self, checkout: str, mark: Checkpoint) -> None:
+    def save(self, checkout: str, checkpoint: Checkpoint) -> None:
         self._db.execute(
-            "REPLACE INTO checkouts (path, mark) VALUES (?, ?)", (checkout, json.dumps(asdict(mark)))
+            "REPLACE INTO checkouts (path, mark) VALUES (?, ?)",
+            (checkout, json.dumps(asdict(checkpoint))),
         )
 
     def has_told(self, key: str) -> bool:
@@ -72,7 +73,7 @@ class Memory:
     def tell(self, key: str) -> None:
         self._db.execute("INSERT OR IGNORE INTO sightings (key) VALUES (?)", (key,))
 
-    def owe(self, hunk: Hunk) -> None:
+    def add_hunk(self, hunk: Hunk) -> None:
         """Keep a hunk for a worker. One that a rebase brings back is not read twice."""
         if not self.has_told(hunk.key):
             self._db.execute(

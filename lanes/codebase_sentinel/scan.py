@@ -22,7 +22,7 @@ COMMITS_AT_ONCE = 200
 REMEMBERED = 300
 
 
-def watch_repositories(job: Job) -> dict[str, Checkout]:
+def scan_repositories(job: Job) -> dict[str, Checkout]:
     """Add what code finds to the job, and keep the changed hunks. Return the checkouts that could be read."""
     paths, failures = find_repositories(job.paths)
     for failure in failures:
@@ -46,21 +46,21 @@ class _Scan:
         self._job = job
         self._checkout = checkout
         self._memory = Memory(job.run.db)
-        self._mark = self._memory.mark(printable(checkout.path))
+        self._checkpoint = self._memory.checkpoint(printable(checkout.path))
 
     def read(self) -> None:
-        job, mark = self._job, self._mark
+        job, checkpoint = self._job, self._checkpoint
         refs = history.read_refs(self._checkout)
         new = self._new_commits(refs)
         branches = [
             Branch(job, self._checkout, name, refs.tips[name], self._changes(commits))
             for name, commits in history.by_branch(new, refs.tips).items()
         ]
-        ageing = ageing_work(job, self._checkout, refs, mark)
-        mark.tips, mark.read_at = sorted(set(refs.tips.values())), time.time()
+        ageing = ageing_work(job, self._checkout, refs, checkpoint)
+        checkpoint.tips, checkpoint.read_at = sorted(set(refs.tips.values())), time.time()
         parents = [parent for commit in new for parent in commit.parents]
-        mark.behind = list(dict.fromkeys([*parents, *mark.behind]))[:REMEMBERED]
-        mark.owed = list(dict.fromkeys([*mark.owed, *(commit.id for commit in reversed(new))]))
+        checkpoint.behind = list(dict.fromkeys([*parents, *checkpoint.behind]))[:REMEMBERED]
+        checkpoint.owed = list(dict.fromkeys([*checkpoint.owed, *(commit.id for commit in reversed(new))]))
         seen = [
             *self._search_next(),
             *(each for branch in branches for each in branch.code_findings),
@@ -69,14 +69,14 @@ class _Scan:
         with self._storing(seen, bool(new)):
             for branch in branches:
                 for hunk in branch.hunks:
-                    self._memory.owe(hunk)
+                    self._memory.add_hunk(hunk)
             self._save(seen)
-        while mark.owed and not job.run.out_of_time():
+        while checkpoint.owed and not job.run.out_of_time():
             seen = self._search_next()
             with job.storing():
                 self._save(seen)
-        if mark.owed:
-            left = count(len(mark.owed), "commit")
+        if checkpoint.owed:
+            left = count(len(checkpoint.owed), "commit")
             job.outage(f"{self._checkout.name}: {left} not searched for secrets yet: the time budget ran out")
 
     def _storing(self, seen: list[CodeFinding], had_work: bool) -> AbstractContextManager[None]:
@@ -86,19 +86,21 @@ class _Scan:
 
     def _save(self, seen: list[CodeFinding]) -> None:
         tell(self._job, self._checkout, seen)
-        self._memory.save(printable(self._checkout.path), self._mark)
+        self._memory.save(printable(self._checkout.path), self._checkpoint)
 
     def _new_commits(self, refs: Refs) -> list[Commit]:
-        checkout, mark = self._checkout, self._mark
+        checkout, checkpoint = self._checkout, self._checkpoint
         tips = set(refs.tips.values())
-        if tips <= set(mark.tips):
+        if tips <= set(checkpoint.tips):
             self._job.fact(checkout.name, "OK", "no new commits" if tips else "no commits yet")
             return []
-        known = sizes(checkout, mark.tips)
-        pruned = len(known) < len(mark.tips)
-        known |= sizes(checkout, mark.behind if pruned else [])
-        first = mark.read_at is None
-        new, more = history.new_commits(checkout, tips, known, mark.read_at or time.time(), bounded=first)
+        known = sizes(checkout, checkpoint.tips)
+        pruned = len(known) < len(checkpoint.tips)
+        known |= sizes(checkout, checkpoint.behind if pruned else [])
+        first = checkpoint.read_at is None
+        new, more = history.new_commits(
+            checkout, tips, known, checkpoint.read_at or time.time(), bounded=first
+        )
         remarks = [count(len(new), "new commit")]
         if branches := list(history.by_branch(new, refs.tips)):
             others = f" and {count(len(branches) - 3, 'other')}" if len(branches) > 3 else ""
@@ -116,7 +118,10 @@ class _Scan:
         return new
 
     def _search_next(self) -> list[CodeFinding]:
-        batch, self._mark.owed = self._mark.owed[:COMMITS_AT_ONCE], self._mark.owed[COMMITS_AT_ONCE:]
+        batch, self._checkpoint.owed = (
+            self._checkpoint.owed[:COMMITS_AT_ONCE],
+            self._checkpoint.owed[COMMITS_AT_ONCE:],
+        )
         # A commit that was rewritten and pruned while it waited is gone, and its successor is owed instead.
         present = sizes(self._checkout, batch)
         if not present:

@@ -55,11 +55,11 @@ def _link(job: Job, notes: NoteIndex) -> None:
 def _group_by_note(findings: Sequence[Finding]) -> None:
     speakers = {evidence.speaker for each in findings for evidence in each.evidence if evidence.speaker}
     shared = Counter(note for finding in findings for note in finding.related)
-    # Who spoke is not what it was about.
+    # A note named after a speaker is no topic.
     subjects = {note for note in shared if not any(same_person(title_of(note), name) for name in speakers)}
 
     def merit(note: str) -> tuple[bool, int]:
-        # A note that very many findings name, such as the product's, sorts nothing.
+        # A note that very many findings name, such as the product's, is too broad for a topic.
         return shared[note] <= max(len(findings) / 3, 5), shared[note]
 
     for finding in findings:

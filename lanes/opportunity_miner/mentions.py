@@ -22,7 +22,7 @@ from review.quotes import Quotable, cut
 
 # Raise it when splitting or `words` changes, as the hashes that tell a copy come from them.
 KEY_VERSION = 1
-# Nobody writes so many words twice by chance.
+# A quote of this many words that stands in two sources was pasted, not said twice.
 PASTED = 8
 # How many files are opened in search of one that was both moved and edited.
 MOST_GUESSES = 10
@@ -75,7 +75,7 @@ def part_of(source: Source, index: int) -> str:
 
 def _neighbour(source: Source, index: int) -> str | None:
     said = words(source.lines[index].text) if 0 <= index < len(source.lines) else []
-    # Greetings and headings are the same everywhere.
+    # Short lines get no hash: greetings and headings recur in files that are no copies.
     return finding_id(*said) if len(said) > 4 else None
 
 

@@ -23,8 +23,11 @@ from review.sources import CitedSources, SourceAway
 
 LONGEST_NAME = 200
 
+# The target of [label](file.md), [label](<a file.md>) or [label](file.md "title").
 _LINK = r"\]\((?:<([^>]{1,500})>|((?:[^()\s]|\([^()\s]*\)){1,500}))(?: \"[^\"]*\")?\)"
+# "app.py:12", "app.py, line 12", "app.py#L12".
 _FILE_AND_LINE = r"(?<![\w/:.@~-])([\w~./-]{1,200}\.[A-Za-z]\w{0,7})(?::|,? line |#L)(\d{1,7})\b"
+# "Source: notes.md", "see `sync.vtt`", "— plan.pdf".
 _NAMED_SOURCE = (
     r"(?:(?i:source|from|see|in):? |[—–(] ?)`?([\w~./-]{1,200}\.(?:md|txt|vtt|srt|log|eml|pdf|docx))\b"
 )

@@ -60,7 +60,7 @@ def faults_in(parsed: ParsedReport) -> Iterator[Fault]:
     if is_empty(parsed):
         yield Fault("is empty")
         return
-    # A quote is its source's words, and a verdict's reason the gate's.
+    # Quotes and verdicts' reasons are left out, since the report's author did not write them.
     own = [
         index
         for index, line in enumerate(parsed.source.lines)
@@ -136,7 +136,7 @@ def _looping(parsed: ParsedReport) -> Iterator[Fault]:
     prose = [i for i, line in enumerate(lines) if i not in parsed.fenced and len(line.text.split()) >= 5]
     texts = [re.sub(r"^\W*\d*\W*", "", lines[index].text) for index in prose]
     for text, times in Counter(texts).most_common(1):
-        # A line may rightly recur under each heading; in a loop, little else is left.
+        # A line may recur under each heading. It is a loop only if most of the text is repeats.
         if times >= LOOP and 2 * len(set(texts)) <= len(texts):
             yield Fault(f"repeats one line {times} times", (prose[texts.index(text)],))
 

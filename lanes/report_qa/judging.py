@@ -58,7 +58,7 @@ class ReportJudge:
     def judge_all(self) -> None:
         job, run = self._job, self._job.run
         due = sorted(due_reports(job), key=lambda each: bool(each.earlier and each.earlier.depth != READ))
-        owed = 0
+        left = 0
         for start in range(0, len(due), REPORTS_AT_ONCE):
             if run.out_of_time():
                 job.outage(f"{count(len(due) - start, 'report')} not opened yet: the time budget ran out")
@@ -68,10 +68,10 @@ class ReportJudge:
             with job.storing() if any(case.news for case in cases) else transaction(run.db):
                 for case in cases:
                     self._store(case)
-            owed += sum(case.record.depth == UNREAD for case in cases)
-        if owed:
+            left += sum(case.record.depth == UNREAD for case in cases)
+        if left:
             why = why_left(job, self._last_error) or "no worker is listed"
-            job.outage(f"The claims of {count(owed, 'report')} are left for a later run ({why})")
+            job.outage(f"The claims of {count(left, 'report')} are left for a later run ({why})")
         if faulty := [each.name for each in job.report.judged if each.checked == "FAIL"]:
             listed = ", ".join(faulty[:3]) + (", …" if len(faulty) > 3 else "")
             job.fact("Faulty reports", "WARN", f"{len(faulty):,} of {len(job.report.judged):,}: {listed}")
@@ -116,7 +116,7 @@ class ReportJudge:
             *faults_in(_as_written(parsed) if case.due.ours else parsed),
             *islice(self._citations.faults_in(parsed), 10 * MOST_FAULTS),
         ]
-        # Nights that found nothing rightly read alike.
+        # Reports with no findings may well be identical, so that is no fault.
         quiet = isinstance(parsed.data, dict) and parsed.data.get("findings") == []
         if twins and not (quiet or is_empty(parsed)):
             exact = next((twin for twin in twins if twin.sha256 == case.record.sha256), None)
@@ -133,7 +133,7 @@ class ReportJudge:
         """Have the first worker that answers check the claims, or a capable one if that leaves some."""
         job = self._job
         claims = stated_claims(parsed)
-        # What is not a model's finding in one of our reports, code wrote.
+        # In our own reports only the findings come from a model, so nothing else needs a worker.
         if parsed.broken or is_empty(parsed) or (case.due.ours and not claims):
             return
         before = UNREAD if case.news else case.record.depth
@@ -217,7 +217,7 @@ class ReportJudge:
             made_by=sorted(case.worker.about.marks),
         )
         if not quotes:
-            # It would be upheld whatever the truth.
+            # Shown no evidence, the reviewer would uphold the doubt whatever the truth.
             finding.verdict, finding.reason = "DROP", "The worker named no evidence to check it against."
         return finding
 

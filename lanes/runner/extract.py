@@ -114,7 +114,7 @@ def _have_listed(
         passages, waiting = waiting[: worker.about.slots], waiting[worker.about.slots :]
         for passage, answer in zip(passages, list_findings(worker, spec, passages), strict=True):
             if not isinstance(answer, ModelError):
-                # What only the lines of an earlier reading say has been reported.
+                # A statement that cites no new line was reported by an earlier reading.
                 new = set(passage.new)
                 found.statements += [each for each in answer if new & {each.index, *each.others}]
                 found.read += passage.new

@@ -44,13 +44,13 @@ class Job:
     def failure(self, why: str) -> None:
         """Record that something could not be read, so that the run is never taken for "nothing new"."""
         self.run.fail(why)
-        self.owe(why)
+        self.record_outage(why)
 
     def outage(self, why: str) -> None:
         self.run.hold(why)
-        self.owe(why)
+        self.record_outage(why)
 
-    def owe(self, why: str) -> None:
+    def record_outage(self, why: str) -> None:
         with self.storing():
             self.report.outage = mask(f"{self.report.outage or ''} {why.rstrip('.')}.".strip())
 

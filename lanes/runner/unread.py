@@ -144,6 +144,6 @@ def _note_silence(job: Job, files: list[File], *, had_files: bool) -> None:
     usual = max((later - earlier for earlier, later in pairwise(days)), default=0)
     silent = int(time.time()) // DAY - days[-1]
     if len(days) >= 5 and silent > max(2 * usual, 6):
-        # After two months it is how things are, not news.
+        # After two months the silence is no longer worth a warning.
         text = f"nothing new for {silent} days; the longest recent gap was {count(usual, 'day')}"
         job.run.note(name, "WARN" if silent < 60 else "INFO", text)

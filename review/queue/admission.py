@@ -38,7 +38,7 @@ def is_history(db: sqlite3.Connection, config: Config, report: Report, finding: 
     source = report.source(finding.evidence[0]) if finding.evidence else None
     looked = source and first_look_day(db, report.lane, source.sha256)
     if source and source.is_report and finding.origin == "model":
-        # A report is judged once and whole, so each look at one is the first.
+        # report-qa reads each report once and whole, so its findings always count as a first look.
         looked = (report.created or clock.now()).date()
     dates = [evidence.date for evidence in finding.evidence if evidence.date]
     if not (looked and dates) or (finding.due and finding.due >= looked):

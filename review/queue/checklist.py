@@ -59,7 +59,7 @@ def _sync_once(run: Run) -> None:
     if text is None:
         raise Failed(f"{note} is not text. Move it aside, and it will be rebuilt.")
     if not text.strip():
-        # A lost note is not a decision to drop everything in it.
+        # A missing or damaged note must not dismiss the items that it showed.
         db.execute("UPDATE queue SET shown = NULL WHERE shown IS NOT NULL")
         text = frontmatter({"type": "queue"}) + EMPTY_NOTE
     newline = "\r\n" if "\r\n" in text else "\n"

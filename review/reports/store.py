@@ -83,7 +83,7 @@ def since(db: sqlite3.Connection, config: Config, seconds: float) -> list[Stored
     return select(db, config, "changed >= ?", seconds)
 
 
-def owed(db: sqlite3.Connection, config: Config) -> list[Stored]:
+def pending(db: sqlite3.Connection, config: Config) -> list[Stored]:
     return select(db, config, "owed")
 
 

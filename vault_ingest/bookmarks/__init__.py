@@ -34,7 +34,7 @@ def bookmarks(run: Run) -> str:
 def _open_inbox(run: Run, inbox: Path) -> None:
     in_vault = inbox.is_relative_to(run.config.vault) and run.vault.root.is_dir()
     try:
-        # Not its parents, outside the vault: they may be a disk that is not mounted.
+        # Outside the vault its parents are not created: they may be a disk that is not mounted.
         inbox.mkdir(exist_ok=True, parents=in_vault)
     except OSError as error:
         raise Failed(

@@ -10,9 +10,10 @@ from facts.source import Source, UnreadableSource
 from vault_ingest.bookmarks.fetch import Download, NotFetched
 
 FEWEST_WORDS = 40
-# Above this there is an article, whatever else the page asks for or is about.
+# A page with more words is an article, even if it mentions a login or a captcha.
 MOST_WORDS_OF_A_WALL = 250
 
+# A page that stands before the article: a check for robots, a login or a paywall.
 _WALL = re.compile(
     r"(?i)\b(?:captcha|(?:you are|you're|are you) (?:a human|human|a robot|not a robot)|just a moment"
     r"|checking (?:your browser|if the site)|unusual traffic|access denied|attention required"

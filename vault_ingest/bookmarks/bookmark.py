@@ -11,6 +11,7 @@ from facts.dates.calendar import calendar_dates
 MAX_URL = 8000
 MAX_DEPTH = 100
 
+# Parameters that only say where a visitor came from: "utm_source=mail", "fbclid=…".
 _TRACKING = re.compile(
     r"(?i)(?:utm_\w*|mtm_\w+|pk_(?:campaign|kwd|source|medium|content)|hsa_\w+|__hs\w+|_hs(?:enc|mi)|mc_[ce]id"
     r"|(?:fb|g|d|ms|y|tw|tt|ir)clid|msclkid|[gw]braid|gclsrc|gad_\w+|srsltid|igsh(?:id)?|mkt_tok|_ga|_gl|li_fat_id"

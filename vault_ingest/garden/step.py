@@ -15,7 +15,7 @@ from vault_ingest.garden.problem import NOUNS, Problem
 from vault_ingest.garden.report import GardenReport, tally
 from vault_ingest.garden.survey import Survey
 
-# How long a problem is news to the brief: a second run must not swallow it, nor tomorrow's repeat it.
+# How long the brief calls a problem new: past a second run that day, but not into the next night.
 NEWS_SECONDS = 20 * 3600
 
 

@@ -8,7 +8,7 @@ from facts.vault.notes import fold, is_note
 
 NEIGHBOURS = 8
 LIKENESS = 85
-# Two letters swapped in a name of four.
+# Out of 100: the likeness of a four-letter name with two of its letters swapped.
 SWAP_LIKENESS = 75
 _NUMBER = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W_]+")
@@ -45,7 +45,7 @@ def closest(wanted: str, names: list[str]) -> str:
 
     for name, likeness, _ in process.extract(wanted, names, scorer=fuzz.ratio, score_cutoff=SWAP_LIKENESS):
         is_alike = likeness >= LIKENESS or sorted(name) == sorted(wanted)
-        # Another date or chapter is another note.
+        # Names with different numbers, such as dates or chapters, are different notes.
         if is_alike and _NUMBER.findall(name) == _NUMBER.findall(wanted):
             return name
     return ""

@@ -21,9 +21,13 @@ _ATTACHMENT = re.compile(
 )
 # As Syncthing, Dropbox, Obsidian Sync, Nextcloud, ownCloud and Seafile name their copies.
 _CONFLICT_COPY = re.compile(
-    r"\.sync-conflict-\d[\w-]*| ?\([^()]*(?:conflicted copy|case conflict|sfconflict)[^()]*\)"
-    r"| ?\(conflict \d[^()]*\)|[_.]conflict-\d[\d-]*",
-    re.IGNORECASE,
+    r"""
+      \.sync-conflict-\d[\w-]*                                             # Plan.sync-conflict-20270104-ABC
+    | \ ?\([^()]* (?:conflicted\ copy|case\ conflict|sfconflict) [^()]*\)  # Plan (conflicted copy)
+    | \ ?\(conflict\ \d[^()]*\)                                            # Plan (conflict 2027-01-04)
+    | [_.]conflict-\d[\d-]*                                                # Plan_conflict-20270104
+    """,
+    re.VERBOSE | re.IGNORECASE,
 )
 
 

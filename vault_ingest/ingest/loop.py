@@ -10,7 +10,7 @@ from vault_ingest.ingest.entry import Entry, read_entry
 from vault_ingest.ingest.pages import Pages
 from vault_ingest.ingest.source_note import write_note
 from vault_ingest.ingest.source_summary import SourceSummary
-from vault_ingest.ingest.summarising import Reading, summarise
+from vault_ingest.ingest.summarising import SourceReading, summarise
 
 # Short sources go to the model together, so that it can batch them.
 GROUP_SOURCES = 16
@@ -85,7 +85,7 @@ class IngestLoop:
                 # It may be what hangs the model, so it goes to the back.
                 inbox.requeue(self._run, group[0].file, failed=False)
 
-    def _file(self, reading: Reading) -> None:
+    def _file(self, reading: SourceReading) -> None:
         file = reading.entry.file
         is_mostly_read = 1 - len(reading.errors) / len(reading.parts) >= LEAST_SUMMARISED
         if reading.errors and not (is_mostly_read and reading.is_last_try):
@@ -97,8 +97,8 @@ class IngestLoop:
             self._drop_old_parts(reading)
             self.notes += 1
 
-    def _drop_old_parts(self, reading: Reading) -> None:
-        old = reading.gists.keys() - {part.key for part in reading.parts}
+    def _drop_old_parts(self, reading: SourceReading) -> None:
+        old = reading.summaries.keys() - {part.key for part in reading.parts}
         with state.transaction(self._run.db):
             self._run.db.executemany(
                 "DELETE FROM ingest_parts WHERE source = ? AND sha256 = ?",

@@ -23,7 +23,7 @@ ASKED = (
 
 class Said(BaseModel):
     sentence: str
-    # Words and not a line number, for which a small model gives 1, 2 and 3.
+    # A quote, because a small model that is asked for line numbers just counts 1, 2, 3.
     quote: str = Field(json_schema_extra={"maxLength": 80})
 
 

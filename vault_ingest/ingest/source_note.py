@@ -11,19 +11,19 @@ from vault_ingest.ingest.pages import Pages
 from vault_ingest.ingest.sentences import Sentence
 from vault_ingest.ingest.source_summary import SourceSummary
 from vault_ingest.ingest.subjects import fitting_tags, subjects_among
-from vault_ingest.ingest.summarising import Reading
+from vault_ingest.ingest.summarising import SourceReading
 from vault_ingest.rendering import unlinked, web_link
 
 MOST_RELATED = 6
 
 
-def write_note(run: Run, pages: Pages, reading: Reading) -> None:
+def write_note(run: Run, pages: Pages, reading: SourceReading) -> None:
     """Write the note, and only then mark its source as done."""
     entry, source = reading.entry, reading.entry.source
-    read = [(part, reading.gists[part.key]) for part in reading.parts if part.key in reading.gists]
-    gists = [gist for _, gist in read]
-    points = [part.sentences[point.index] for part, gist in read for point in gist.points]
-    topics = [topic for gist in gists for topic in gist.topics]
+    read = [(part, reading.summaries[part.key]) for part in reading.parts if part.key in reading.summaries]
+    summaries = [summary for _, summary in read]
+    points = [part.sentences[point.index] for part, summary in read for point in summary.points]
+    topics = [topic for summary in summaries for topic in summary.topics]
     tags = fitting_tags(entry, topics, pages.survey.tags)
     subjects = subjects_among([*topics, *(tag.rpartition("/")[2] for tag in tags)])
     properties = {
@@ -33,7 +33,7 @@ def write_note(run: Run, pages: Pages, reading: Reading) -> None:
         "date": entry.date,
         "tags": tags or None,
         "keywords": list(subjects.values()) or None,
-        "summarized_by": ", ".join(sorted({gist.model for gist in gists})),
+        "summarized_by": ", ".join(sorted({summary.model for summary in summaries})),
     }
     origin = [markdown.source_link(run.config.vault, source.path)]
     origin += [web_link("on the web", entry.url)] if entry.url else []
@@ -41,8 +41,8 @@ def write_note(run: Run, pages: Pages, reading: Reading) -> None:
         f"# {inline(source.title)}",
         f"Source: {', '.join(origin)}",
         "## Summary",
-        *dict.fromkeys(inline(gist.summary) for gist in gists),
-        *_left_out(len(reading.parts), gists),
+        *dict.fromkeys(inline(summary.summary) for summary in summaries),
+        *_left_out(len(reading.parts), summaries),
         "## Key points",
         "\n".join(map(_point, points)),
         *_related(run, pages, reading, list(subjects)),
@@ -51,16 +51,16 @@ def write_note(run: Run, pages: Pages, reading: Reading) -> None:
     pages.put(f"source {entry.file.id}", "Sources", source.title, "summary", text)
     quotes = _quotes([*points, *entry.sentences], subjects)
     digest = SourceSummary(
-        title=source.title, date=entry.date, summary=gists[0].summary, subjects=subjects, quotes=quotes
+        title=source.title, date=entry.date, summary=summaries[0].summary, subjects=subjects, quotes=quotes
     )
     inbox.settle(run, entry.file, source.sha256, digest.model_dump_json(), is_link=False)
 
 
-def _left_out(parts: int, gists: list[PartSummary]) -> list[str]:
+def _left_out(parts: int, summaries: list[PartSummary]) -> list[str]:
     remarks = []
-    if missing := parts - len(gists):
+    if missing := parts - len(summaries):
         remarks.append(f"{missing} of {count(parts, 'part')} got no summary that passed the checks.")
-    if dropped := sum(len(gist.dropped) for gist in gists):
+    if dropped := sum(len(summary.dropped) for summary in summaries):
         remarks.append(
             f"The checks left out {dropped} of the model's sentences and topics; the log says why."
         )
@@ -72,7 +72,7 @@ def _point(sentence: Sentence) -> str:
     return f"- “{inline(sentence.text)}”" + (f" ({inline(where)})" if where else "")
 
 
-def _related(run: Run, pages: Pages, reading: Reading, keys: list[str]) -> list[str]:
+def _related(run: Run, pages: Pages, reading: SourceReading, keys: list[str]) -> list[str]:
     text = "\n".join([reading.entry.source.title, *(part.text for part in reading.parts)])
     itself = reading.entry.source.path
     named = [note.path for note in pages.notes.related_notes(text, MOST_RELATED)]

@@ -12,7 +12,7 @@ MOST_TAGS = 5
 MOST_SUBJECTS = 8
 
 # Parents of tags that only sort them.
-_SHELVES = ("topic", "subject", "area", "theme", "project", "interest")
+_GENERIC_PARENTS = ("topic", "subject", "area", "theme", "project", "interest")
 
 
 def key_of(term: str) -> str:
@@ -36,14 +36,14 @@ def fitting_tags(entry: Entry, topics: list[str], in_vault: Counter[str]) -> lis
     """Return the vault's own tags that fit, each in its commonest spelling."""
     counts = Counter(key for sentence in entry.sentences for key in _phrases(sentence.text))
     in_title = _phrases(entry.source.title)
-    # In a long text, a few uses are chance.
+    # The longer the text, the more often it must use a tag's word.
     often = max(2, round(len(entry.sentences) ** 0.5 / 3))
     keywords, named = set(map(key_of, entry.keywords)), set(map(key_of, topics))
     fitting: dict[str, str] = {}
     for tag, _ in in_vault.most_common():
         *parents, key = map(key_of, tag.split("/"))
         # "places/types" is not for every text about types, but "topic/coffee" is for those on coffee.
-        is_placed = all(counts[parent] or parent in _SHELVES for parent in parents)
+        is_placed = all(counts[parent] or parent in _GENERIC_PARENTS for parent in parents)
         is_central = key in named or counts[key] + (key in in_title) >= often
         if key and ((is_placed and is_central) or keywords & {key, key_of(tag)}):
             fitting.setdefault(key, tag)

@@ -1,4 +1,4 @@
-"""Gets a checked gist for every part of some sources, storing each as it comes."""
+"""Gets a checked summary for every part of some sources, storing each as it comes."""
 
 from dataclasses import dataclass, field
 
@@ -17,11 +17,11 @@ LAST_STRICT_TRY = 3
 
 
 @dataclass
-class Reading:
+class SourceReading:
     entry: Entry
     parts: list[Part]
     # By the part's key.
-    gists: dict[str, PartSummary]
+    summaries: dict[str, PartSummary]
     errors: list[ModelError] = field(default_factory=list)
 
     @property
@@ -30,33 +30,35 @@ class Reading:
 
     @property
     def is_cut_short(self) -> bool:
-        """Whether an outage or the time budget, and not the source, left a part without a gist."""
+        """Whether an outage or the time budget, and not the source, left a part without a summary."""
         return any(isinstance(error, ModelUnavailable) for error in self.errors)
 
 
-def summarise(run: Run, model: Model, entries: list[Entry]) -> list[Reading]:
+def summarise(run: Run, model: Model, entries: list[Entry]) -> list[SourceReading]:
     # About two bytes of text a token of context leaves room for the instructions, the reply and a retry.
     size = min(LONGEST_PART, max(600, (model.about.context - 1000) * 2))
-    readings = [Reading(entry, parts_of(entry.sentences, size), _stored(run, entry)) for entry in entries]
-    owed = [
-        (reading, part) for reading in readings for part in reading.parts if part.key not in reading.gists
+    readings = [
+        SourceReading(entry, parts_of(entry.sentences, size), _stored(run, entry)) for entry in entries
     ]
-    for start in range(0, len(owed), model.batch):
-        batch = owed[start : start + model.batch]
+    pending = [
+        (reading, part) for reading in readings for part in reading.parts if part.key not in reading.summaries
+    ]
+    for start in range(0, len(pending), model.batch):
+        batch = pending[start : start + model.batch]
         if model.down or run.out_of_time():
             for reading, _ in batch:
                 reading.errors.append(ModelUnavailable(model.down))
             continue
-        for (reading, part), gist in zip(batch, _ask(model, batch), strict=True):
-            if isinstance(gist, ModelError):
-                reading.errors.append(gist)
+        for (reading, part), summary in zip(batch, _ask(model, batch), strict=True):
+            if isinstance(summary, ModelError):
+                reading.errors.append(summary)
                 continue
-            for loss in gist.dropped:
+            for loss in summary.dropped:
                 log.info("%s: left out %s", reading.entry.file.path.name, loss)
-            reading.gists[part.key] = gist
+            reading.summaries[part.key] = summary
             run.db.execute(
                 "INSERT OR REPLACE INTO ingest_parts (source, sha256, gist) VALUES (?, ?, ?)",
-                (reading.entry.file.id, part.key, gist.model_dump_json()),
+                (reading.entry.file.id, part.key, summary.model_dump_json()),
             )
     return readings
 
@@ -66,16 +68,16 @@ def _stored(run: Run, entry: Entry) -> dict[str, PartSummary]:
     return {row["sha256"]: PartSummary.model_validate_json(row["gist"]) for row in rows}
 
 
-def _ask(model: Model, batch: list[tuple[Reading, Part]]) -> list[PartSummary | ModelError]:
-    gists: dict[int, PartSummary] = {}
+def _ask(model: Model, batch: list[tuple[SourceReading, Part]]) -> list[PartSummary | ModelError]:
+    summaries: dict[int, PartSummary] = {}
 
     def keep(index: int, answer: Answer) -> None:
         reading, part = batch[index]
         title = reading.entry.source.title
-        gists[index] = check(title, part, answer, model.name, is_last_try=reading.is_last_try)
+        summaries[index] = check(title, part, answer, model.name, is_last_try=reading.is_last_try)
 
     prompts = [prompt_for(reading.entry.source.title, part) for reading, part in batch]
     answers = model.ask(prompts, Answer, keep)
     return [
-        answer if isinstance(answer, ModelError) else gists[index] for index, answer in enumerate(answers)
+        answer if isinstance(answer, ModelError) else summaries[index] for index, answer in enumerate(answers)
     ]
