@@ -8,8 +8,10 @@ import subprocess
 import sys
 import tomllib
 from fnmatch import fnmatchcase
+from graphlib import TopologicalSorter
 from importlib import metadata
 
+import grimp
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -118,6 +120,13 @@ def second_doors(file, code):
         for name in sorted(used)
         if any(fnmatchcase(f"{name}.", f"{pattern}.*") for pattern in patterns.split())
     ]
+
+
+def test_no_module_imports_itself_by_way_of_others():
+    """import-linter compares siblings, so it misses a cycle between a package and its own module."""
+    graph = grimp.build_graph(*PACKAGES, cache_dir=None)
+    imports = {module: graph.find_modules_directly_imported_by(module) for module in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) > 100
 
 
 def test_each_side_effect_has_one_door():

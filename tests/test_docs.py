@@ -60,3 +60,9 @@ def test_relative_links_resolve(page):
 def test_every_key_is_documented():
     pages = "".join((PROJECT / "docs" / name).read_text() for name in ("configuration.md", "probes.md"))
     assert [key for key in keys_of(Config) if not re.search(rf"[`.]{key}[`.:]|\b{key}:", pages)] == []
+
+
+def test_the_architecture_page_names_files_that_exist():
+    named = re.findall(r"`([a-z_]+/[a-z_0-9/.]*)`", prose(PROJECT / "docs/architecture.md"))
+    assert len(named) > 30
+    assert [name for name in named if not (PROJECT / name).exists()] == []

@@ -1,7 +1,7 @@
 """The `probes` section: one class for each kind of probe."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -144,7 +144,21 @@ class CommandProbe(Probe):
     run: CommandLine
 
 
-KINDS = "disk memory load gpu models http freshness status services log prometheus command".split()  # noqa: SIM905
+AnyProbe = (
+    DiskProbe
+    | MemoryProbe
+    | LoadProbe
+    | GpuProbe
+    | ModelsProbe
+    | HttpProbe
+    | FreshnessProbe
+    | StatusProbe
+    | ServicesProbe
+    | LogProbe
+    | PrometheusProbe
+    | CommandProbe
+)
+KINDS = [get_args(probe.model_fields["kind"].annotation)[0] for probe in get_args(AnyProbe)]
 
 
 def _known_kind(probe: Any) -> Any:
@@ -157,18 +171,7 @@ def _known_kind(probe: Any) -> Any:
 
 
 ProbeConfig = Annotated[
-    DiskProbe
-    | MemoryProbe
-    | LoadProbe
-    | GpuProbe
-    | ModelsProbe
-    | HttpProbe
-    | FreshnessProbe
-    | StatusProbe
-    | ServicesProbe
-    | LogProbe
-    | PrometheusProbe
-    | CommandProbe,
+    AnyProbe,
     Field(discriminator="kind"),
     BeforeValidator(_known_kind),
 ]
