@@ -8,7 +8,7 @@ from facts import ledger
 from facts.ledger import READ, Ledger
 from lanes.runner.job import Job
 from lanes.runner.step import lane_named
-from lanes.runner.unread import entry_for, open_source, survey
+from lanes.runner.unread import entry_for, examine_files, open_source
 from tests.support.admitting import admitted, kept
 
 LANE = "action-items"
@@ -28,7 +28,7 @@ def look(home, *paths, read=True):
         run.step = replace(run.step, one_off=bool(paths))
         job = Job(run, lane_named(run.config, LANE)[0], list(paths) or run.config.lanes[LANE].sources)
         book, unread = Ledger(run.db, LANE, job.lane.edition), {}
-        for entry in survey(job, book):
+        for entry in examine_files(job, book):
             source = open_source(entry.path)
             keys = book.keys(source)
             unread[source.path.stem] = sum(depth < READ for depth in book.depths(keys))
