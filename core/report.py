@@ -47,6 +47,8 @@ class ReportSource(Record):
     commit: str | None = None
     # Set when the file is a report under judgement, whose JSON is read as keys and values.
     is_report: bool = False
+    # The name under which its "Me" or "You" was read, so that the filter reads it alike.
+    me: str | None = None
 
 
 class Finding(Record):

@@ -9,11 +9,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from facts.formats import READERS, UNREAD
+from facts.formats import UNREAD, reader_for
 
 MACOS_DENIAL, DENIAL = "macOS denies access", "permission denied"
 
-_SUFFIXES = tuple(READERS)
 # Hidden files and folders, and the lock files of Office.
 _IGNORED_PREFIXES = (".", "~$")
 _IGNORED_FOLDERS = ("node_modules", "__MACOSX", "__pycache__")
@@ -170,8 +169,7 @@ class _Walk:
             return []
 
     def _add_file(self, entry: os.DirEntry[str], root: str, any_suffix: bool = False) -> None:
-        # Apple Mail exports a folder, Name.mbox, that holds a file named mbox.
-        wanted = any_suffix or entry.name.lower().endswith(_SUFFIXES) or entry.name == "mbox"
+        wanted = any_suffix or reader_for(entry.path) is not None
         if not wanted and entry.name.lower().endswith(UNREAD):
             self.passed_over.append(
                 (entry.path, "in a format that is not read (save it as .docx, .eml or text)")

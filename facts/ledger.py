@@ -13,7 +13,7 @@ from facts.source import Source
 UNREAD, SKIPPED, READ = 0, 1, 2
 # Raise it when a file's lines get other keys: by how it is split, or by their speakers or dates.
 # Files that have not changed then keep their depth under the new keys, and are not read again.
-KEY_VERSION = 1
+KEY_VERSION = 2
 
 
 class Entry(NamedTuple):
@@ -58,7 +58,9 @@ class Ledger:
         keys = []
         for line in source.lines:
             day: dt.date | None = line.date or (source.date if source.dated else None)
-            content = f"{self._lane}{self._edition}\0{day}\0{line.speaker}\0{' '.join(line.text.split())}"
+            # A change of the user's name in the config changes no line.
+            speaker = "Me" if source.me and line.speaker == source.me else line.speaker
+            content = f"{self._lane}{self._edition}\0{day}\0{speaker}\0{' '.join(line.text.split())}"
             seen[content] += 1
             keys.append(_number(f"{content}\0{seen[content]}"))
         return keys

@@ -45,6 +45,8 @@ class Source:
     generated: bool = False
     # What the report should say of it, such as a date that can be read two ways.
     warnings: tuple[str, ...] = ()
+    # The user's name, where it was put in for a speaker that the file calls "Me" or "You".
+    me: str = ""
 
     def date_of(self, line: Line) -> dt.date:
         return line.date or self.date

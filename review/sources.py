@@ -18,18 +18,19 @@ class SourceAway(Exception):
 
 
 class CitedSources:
-    def __init__(self, folder: Path, *, with_properties: bool = False) -> None:
-        """Relative paths start at `folder`."""
+    def __init__(self, folder: Path, *, with_properties: bool = False, me: str = "") -> None:
+        """Relative paths start at `folder`. `me` is the user, for a source that does not name one."""
+        self._me = me
         self._folder = folder
         self._with_properties = with_properties
         self._read = lru_cache(maxsize=8)(self._read_now)
 
     def open(self, cited: ReportSource) -> tuple[Source, Quotable]:
         """Raises UnreadableSource or SourceAway."""
-        return self._read(cited.path, cited.repository, cited.commit, cited.is_report)
+        return self._read(cited.path, cited.repository, cited.commit, cited.is_report, cited.me or self._me)
 
     def _read_now(
-        self, name: str, repository: str | None, commit: str | None, is_report: bool
+        self, name: str, repository: str | None, commit: str | None, is_report: bool, me: str
     ) -> tuple[Source, Quotable]:
         try:
             path = self._folder / Path(name).expanduser()
@@ -38,7 +39,7 @@ class CitedSources:
             elif is_report:
                 source = read_report(Path(on_disk(str(path)))).source
             else:
-                source = read_source(path, with_properties=self._with_properties)
+                source = read_source(path, with_properties=self._with_properties, me=me)
         except (ValueError, RuntimeError):
             raise UnreadableSource("is not a usable path.") from None
         except UnreadableSource as error:

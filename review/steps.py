@@ -121,7 +121,7 @@ def _check_external(run: Run, path: Path, *, reviewed: bool) -> str:
         judge_report(run, report, path.parent)
         _say_what_is_held(run, [report])
     else:
-        filter_report(report, path.parent)
+        filter_report(report, path.parent, me=run.config.my_name)
     write_external(run, path, report)
     return tally(report.findings).capitalize()
 

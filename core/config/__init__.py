@@ -53,6 +53,10 @@ class Config(Section):
         return self._file
 
     @property
+    def my_name(self) -> str:
+        return self.me[0] if self.me else ""
+
+    @property
     def home(self) -> Path:
         return self.vault / self.folder
 

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from core.text.secrets import mask
 from facts.folders import explain
-from facts.formats import READERS
+from facts.formats import reader_for
 from facts.readers.dating import date_document
+from facts.readers.display_names import USER_LABELS
 from facts.readers.document import MAX_LINES, MAX_TEXT_BYTES, Document, rows_of, too_much_text
 from facts.source import Line, Source, UnreadableSource
 
@@ -20,25 +21,29 @@ MAX_FILE_BYTES = 100_000_000
 _DOUBLED_SPACE = re.compile(r"  (?<=\w  )(?=\w)")
 
 
-def read_source(path: Path, *, with_properties: bool = False) -> Source:
+def read_source(path: Path, *, with_properties: bool = False, me: str = "") -> Source:
     """Read one file, with its secrets masked. Raises UnreadableSource, whatever is wrong with it.
 
     `with_properties` adds a line for each property of a note that has a value.
+    `me` is the name for what is said by "Me" or "You".
     """
-    reader = "mail" if path.name == "mbox" else READERS.get(path.suffix.lower(), "text")
-    data, saved = load(path, MAX_TEXT_BYTES if reader in ("text", "captions", "web") else MAX_FILE_BYTES)
-    document = _parse(reader, data)
+    reader = reader_for(str(path)) or "text"
+    data, saved = load(path, MAX_FILE_BYTES if reader in ("word", "pdf", "mail") else MAX_TEXT_BYTES)
+    document = _parse(reader, data, path.absolute().parent)
     dating = date_document(document, path.absolute(), saved)
+    me = me if any(line.speaker.lower() in USER_LABELS for line in dating.lines) else ""
+    lines = [replace(line, speaker=me) if me and line.speaker.lower() in USER_LABELS else line for line in dating.lines]
     return Source(
         path=path,
         sha256=hashlib.sha256(data).hexdigest(),
         kind=document.kind,
         title=mask(_title(document) or path.stem)[:200],
-        lines=_cleaned(_property_lines(document.head) + dating.lines if with_properties else dating.lines),
+        lines=_cleaned(_property_lines(document.head) + lines if with_properties else lines),
         date=dating.date or saved,
         dated=dating.date is not None,
         generated=str(document.properties.get("generated_by")).startswith("nightlanes"),
         warnings=tuple(mask(warning) for warning in document.warnings + dating.warnings),
+        me=me,
     )
 
 
@@ -58,10 +63,10 @@ def load(path: Path, limit: int = MAX_FILE_BYTES) -> tuple[bytes, dt.date]:
         raise UnreadableSource(explain(error)) from error
 
 
-def _parse(reader: str, data: bytes) -> Document:
+def _parse(reader: str, data: bytes, folder: Path) -> Document:
     module = importlib.import_module(f"{__name__}.{reader}")
     try:
-        document: Document = module.read(data)
+        document: Document = module.read(data, folder) if reader == "json_export" else module.read(data)
     except (UnreadableSource, ImportError):
         raise
     except Exception as error:

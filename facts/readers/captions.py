@@ -1,39 +1,54 @@
-"""WebVTT, SRT, and the same cues as Teams writes them in Word files.
+"""WebVTT, SRT, SBV, Whisper's TSV, and the cues that Teams writes in Word files.
 
-One parser reads all three, because webvtt-py does not tell on which row a cue stands.
+One parser reads them all, because webvtt-py does not tell on which row a cue stands.
 """
 
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
+from core.text.secrets import mask
+from facts.readers.cues import Cue, lines_of
+from facts.readers.display_names import could_be_name, display_name
 from facts.readers.document import Document, rows_of, text_of
-from facts.readers.speakers import Label, is_name, label_of, tidy_name
-from facts.source import Line, UnreadableSource
-
-_MAX_JOINED_CHARACTERS = 400
-_MAX_PAUSE_SECONDS = 2.5
+from facts.readers.labels import Label, free_labels, label_of
+from facts.readers.stamps import seconds_of
+from facts.source import UnreadableSource
 
 _TIME = r"(?:\d{1,3}:)?\d{1,3}:\d\d?(?:[.,]\d{1,6})?"
-_TIMING = re.compile(rf"\s*+({_TIME})\s*+(?:-->|[–—]>)\s*+({_TIME})")
+_TIMING = re.compile(rf"\s*+({_TIME})\s*+(?:-->|[–—]>|(?<=\.\d{{3}}),)\s*+({_TIME})")
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,100})?\s([^<>]{1,100})>")
 _MARKUP = re.compile(r"</?(?:[vcibu]|ruby|rt|lang|font|\d[\d:.]*+)(?:[\s.][^<>]{0,200})?>|\{\\an\d\}")
 _WHISPER_SPEAKER = re.compile(r"[\[(](speaker[ _]?\w{1,3})[\])]:? ", re.IGNORECASE)
+_WHISPER_ROW = re.compile(r"(\d{1,9})\t(\d{1,9})\t(.*)")
+_WEBEX_CUE_ID = re.compile(r'\d++ "(.{1,100})"(?: \(\d++\))?\s*+')
+_MEET_SPEAKER = re.compile(r"\((.{0,100})\)")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
+_CHANGE_OF_SPEAKER = re.compile(r"(?:-|>>) ")
 
 
-@dataclass(slots=True)
-class _Cue:
+class _Row(NamedTuple):
     number: int
+    text: str
+    voice: str
+    # It opens with a dash or ">>".
+    is_new_turn: bool
+
+
+class _Block(NamedTuple):
     start: float
     end: float
     speaker: str
-    text: str
+    rows: list[_Row]
 
 
 def read(data: bytes) -> Document:
-    rows = rows_of(text_of(data))
+    # Masked before labels are cut off, since a label may be what marks the rest as a secret.
+    rows = rows_of(mask(text_of(data)))
+    if rows[0].split() == ["start", "end", "text"]:
+        return Document("transcript", lines_of(_cues(list(_table_blocks(rows)))))
     said = [row for row in rows if row.strip() and not row.startswith(("WEBVTT", "Kind:", "Language:"))]
     if said and not has_cues(said):
         raise UnreadableSource("has no timed cues. If it is a plain transcript, rename it to end in .txt.")
@@ -48,13 +63,11 @@ def from_rows(rows: list[str], name_above_text: bool = False) -> Document:
     """Each line has the number of the row on which its first cue's text stands."""
     if any("><c>" in row for row in rows[:50]):
         rows = list(_without_scrolling(rows))
-    cues = [cue for block in _blocks(rows) for cue in _cues(*block, name_above_text)]
-    lines = [
-        Line(cue.number, cue.text, cue.speaker, f"{cue.speaker}: " if cue.speaker else "", _clock(cue.start))
-        for cue in _joined(cues)
-    ]
+    blocks = [block for block in _blocks(rows) if block.rows]
+    if any("<u>" in row for row in rows[:50]):
+        blocks = _without_highlighting(blocks)
     title = rows[0][len("WEBVTT") :].strip(" \t-") if rows[0].startswith("WEBVTT") else ""
-    return Document("transcript", lines, title)
+    return Document("transcript", lines_of(_cues(_with_names_above(blocks, name_above_text))), title)
 
 
 def _without_scrolling(rows: list[str]) -> Iterator[str]:
@@ -67,7 +80,24 @@ def _without_scrolling(rows: list[str]) -> Iterator[str]:
         shown = text if is_said else shown
 
 
-def _blocks(rows: list[str]) -> Iterator[tuple[float, float, list[tuple[int, str]]]]:
+def _without_highlighting(blocks: list[_Block]) -> list[_Block]:
+    """Whisper can show a cue again for each word, which it underlines."""
+    kept: list[_Block] = []
+    for block in blocks:
+        if kept and [row.text for row in kept[-1].rows] == [row.text for row in block.rows]:
+            kept[-1] = kept[-1]._replace(end=block.end)
+        else:
+            kept.append(block)
+    return kept
+
+
+def _table_blocks(rows: list[str]) -> Iterator[_Block]:
+    for number, row in enumerate(rows, 1):
+        if match := _WHISPER_ROW.match(row):
+            yield _Block(int(match[1]) / 1000, int(match[2]) / 1000, "", [_row(number, match[3])])
+
+
+def _blocks(rows: list[str]) -> Iterator[_Block]:
     timings = [(index, match) for index, row in enumerate(rows) if (match := _TIMING.match(row))]
     stops = [index for index, _ in timings[1:]] + [len(rows)]
     for (index, timing), stop in zip(timings, stops, strict=False):
@@ -80,75 +110,89 @@ def _blocks(rows: list[str]) -> Iterator[tuple[float, float, list[tuple[int, str
                 said.append((at + 1, row))
         if said and stop < len(rows) and _is_next_cue_id(rows, said):
             said.pop()
-        yield _seconds(timing[1]), _seconds(timing[2]), said
+        cue_id = next(filter(None, reversed(rows[max(index - 2, 0) : index])), "")
+        speaker = display_name(named[1]) if (named := _WEBEX_CUE_ID.fullmatch(cue_id)) else ""
+        yield _Block(seconds_of(timing[1]), seconds_of(timing[2]), speaker, [_row(*each) for each in said])
 
 
 def _is_next_cue_id(rows: list[str], said: list[tuple[int, str]]) -> bool:
     number, row = said[-1]
     touches_timing = bool(rows[number].strip())
     stands_alone = not rows[number - 2].strip()
+    if _WEBEX_CUE_ID.fullmatch(row):
+        return True
     if touches_timing:
         return stands_alone or row.isdigit()
     # With a blank line after every line, a cue's id can be told from speech only by its form.
     return stands_alone and len(said) > 1 and bool(re.fullmatch(r"\d+|[\da-f-]{36}/[\d-]+", row))
 
 
-def _cues(start: float, end: float, said: list[tuple[int, str]], name_above_text: bool) -> Iterator[_Cue]:
+def _row(number: int, written: str) -> _Row:
+    voice = _VOICE.search(written)
+    text = " ".join(html.unescape(_MARKUP.sub("", written)).split())
+    change = _CHANGE_OF_SPEAKER.match(text)
+    name = display_name(html.unescape(voice[1])) if voice else ""
+    return _Row(number, text[change.end() :] if change else text, name, bool(change))
+
+
+def _with_names_above(blocks: list[_Block], is_teams: bool) -> list[_Block]:
+    """Teams gives the name a row of its own, and so does Meet, in brackets."""
+    tops = [block.rows[0].text for block in blocks if len(block.rows) > 1]
+    if sum(bool(_MEET_SPEAKER.fullmatch(top)) for top in tops) * 2 > len(blocks):
+        return [block._replace(rows=list(_with_meet_voices(block.rows))) for block in blocks]
+    if not is_teams or sum(map(could_be_name, tops)) * 2 <= len(tops):
+        return blocks
+    return [
+        block._replace(speaker=display_name(block.rows[0].text), rows=block.rows[1:])
+        if len(block.rows) > 1
+        else block
+        for block in blocks
+    ]
+
+
+def _with_meet_voices(rows: list[_Row]) -> Iterator[_Row]:
+    voice = ""
+    for row in rows:
+        if named := _MEET_SPEAKER.fullmatch(row.text):
+            voice = display_name(named[1])
+        else:
+            yield row._replace(voice=voice)
+
+
+def _cues(blocks: list[_Block]) -> list[Cue]:
     """One cue for each speaker in a block."""
+    labels = _labels(blocks)
+    names = [label.name for label in labels.values()]
+    # Subtitles name a speaker only where another takes over. Zoom names every cue whose speaker it knows.
+    carries = len(names) > 1 and all(one != other for one, other in pairwise(names))
+    cues: list[Cue] = []
     speaker = ""
-    if name_above_text and len(said) > 1 and is_name(said[0][1]):
-        speaker, said = said[0][1], said[1:]
-    turns: list[tuple[int, str, list[str]]] = []
-    for number, row in said:
-        voice = _VOICE.search(row)
-        text = " ".join(html.unescape(_MARKUP.sub("", row)).split())
-        if voice:
-            speaker = tidy_name(html.unescape(voice[1]))
-        elif not (speaker and name_above_text) and (label := _label(text)):
-            speaker, text = label.name, text[label.length :]
-        if not text.strip("- "):
-            continue
-        if turns and turns[-1][1] == speaker and not text.startswith("- "):
-            turns[-1][2].append(text)
-        else:
-            turns.append((number, speaker, [text.removeprefix("- ")]))
-    for number, speaker, texts in turns:
-        yield _Cue(number, start, end, speaker, " ".join(texts))
+    for block in blocks:
+        speaker = block.speaker or (speaker if carries else "")
+        first = len(cues)
+        for number, text, voice, is_new_turn in block.rows:
+            if voice:
+                speaker = voice
+            elif label := labels.get(number):
+                speaker, text = label.name, text[label.length :]
+            elif carries and (is_new_turn or (number == block.rows[0].number and ": " in text[:80])):
+                speaker = ""
+            if not text.strip("- "):
+                continue
+            if len(cues) > first and cues[-1].speaker == speaker and not is_new_turn:
+                cues[-1].text += f" {text}"
+            else:
+                cues.append(Cue(number, block.start, block.end, speaker, text))
+    return cues
 
 
-def _label(text: str) -> Label | None:
-    if match := _WHISPER_SPEAKER.match(text):
-        return Label(match[1], match.end(), "", False)
-    return label_of(text)
-
-
-def _joined(cues: list[_Cue]) -> list[_Cue]:
-    """Join the cues of one sentence, even where somebody else spoke over it."""
-    joined: list[_Cue] = []
-    latest: dict[str, _Cue] = {}
-    for cue in cues:
-        before = latest.get(cue.speaker)
-        longest_pause = _MAX_PAUSE_SECONDS if joined and before is joined[-1] else 0.1
-        if before and _runs_on(before.text, cue.text) and cue.start - before.end <= longest_pause:
-            before.text += f" {cue.text}"
-            before.end = cue.end
-        else:
-            joined.append(cue)
-            latest[cue.speaker] = cue
-    return joined
-
-
-def _runs_on(text: str, following: str) -> bool:
-    if len(text) >= _MAX_JOINED_CHARACTERS or text.rstrip('"”').endswith(tuple(".?!。？！]")):
-        return False
-    return text[-1].isalpha() or text[-1] == "," or not following[0].isupper()
-
-
-def _seconds(time: str) -> float:
-    parts = reversed(time.replace(",", ".").split(":"))
-    return sum(float(part) * unit for part, unit in zip(parts, (1, 60, 3600), strict=False))
-
-
-def _clock(seconds: float) -> str:
-    minutes, second = divmod(int(seconds), 60)
-    return f"{minutes // 60:02}:{minutes % 60:02}:{second:02}"
+def _labels(blocks: list[_Block]) -> dict[int, Label]:
+    unnamed = [block for block in blocks if block.rows and not (block.speaker or block.rows[0].voice)]
+    labels = free_labels({block.rows[0].number: block.rows[0].text for block in unnamed})
+    for block in unnamed:
+        for row in block.rows:
+            if match := _WHISPER_SPEAKER.match(row.text):
+                labels[row.number] = Label(match[1], match.end())
+            elif label := label_of(row.text):
+                labels[row.number] = label
+    return dict(sorted(labels.items()))

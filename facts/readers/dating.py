@@ -1,6 +1,5 @@
 """The day a source is from, and the day of each entry in a running log."""
 
-import contextlib
 import datetime as dt
 import re
 from collections.abc import Iterator
@@ -9,7 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from facts.dates.calendar import CalendarDate, calendar_dates, make_date
+from facts.readers.chat_days import message_days
 from facts.readers.document import Document
+from facts.readers.stamps import in_local_time
 from facts.source import Line
 
 _TOP_LINES = 12
@@ -79,6 +80,14 @@ def date_document(document: Document, path: Path, saved: dt.date) -> Dating:
         in_name = _settle(list(_path_clues(path, saved)))[0]
         return Dating(document.date or in_name, document.lines, ())
     date, warnings = _settle(list(_clues(document, path, saved)))
+    if document.kind == "transcript":
+        days, unclear = message_days(document.lines, max(saved, date or saved))
+        if len(set(days.values())) > 1:
+            return Dating(max(days.values()), _with_days(document.lines, days, min(days.values())), ())
+        if days:
+            return Dating(max(days.values()), document.lines, ())
+        if unclear and not date:
+            warnings = (f"the date {unclear} can be read two ways, so it was not used. Put the day in the file's name.",)
     entries, doubts = _entries(document.lines, saved)
     is_log = len(set(entries.values())) > 1
     if date and date not in entries.values():
@@ -87,12 +96,15 @@ def date_document(document: Document, path: Path, saved: dt.date) -> Dating:
         is_log = bool(entries) and (is_log or max(entries.values()) > date)
     if not is_log and (date or not entries):
         return Dating(date, document.lines, warnings or doubts)
-    lines = []
-    day = None
-    for line in document.lines:
-        day = entries.get(line.number, day)
-        lines.append(replace(line, date=day or date))
-    return Dating(max(*entries.values(), date or dt.date.min), lines, doubts)
+    return Dating(max(*entries.values(), date or dt.date.min), _with_days(document.lines, entries, date), doubts)
+
+
+def _with_days(lines: list[Line], days: dict[int, dt.date], day: dt.date | None) -> list[Line]:
+    dated = []
+    for line in lines:
+        day = days.get(line.number, day)
+        dated.append(replace(line, date=day))
+    return dated
 
 
 def _settle(clues: list[_Clue]) -> tuple[dt.date | None, tuple[str, ...]]:
@@ -176,10 +188,9 @@ def _name_clues(name: str, saved: dt.date) -> Iterator[_Clue]:
     """Names have spellings that prose does not: GMT20270104-150000, 2027_01_04, sync-4-jan-2027."""
     if not re.search(r"\d", name):
         return
-    if zoom := re.search(r"GMT(20\d{6})-(\d{6})", name):
-        # An evening meeting in America is already the next day in GMT.
-        with contextlib.suppress(ValueError):
-            name = str(dt.datetime.fromisoformat(f"{zoom[1]}T{zoom[2]}Z").astimezone().date())
+    if zoom := re.search(r"GMT(20\d\d)(\d\d)(\d\d)-(\d\d)(\d\d)(\d\d)", name):
+        name = "{}-{}-{}T{}:{}:{}Z".format(*zoom.groups())
+    name = in_local_time(name)
     name = re.sub(r"(?<!\d)(20\d\d)[_ ]?(\d\d)[_ ]?(\d\d)(?=\d{4}(?:\d\d)?(?!\d)|\D|$)", r" \1-\2-\3 ", name)
     name = re.sub(r"(?<!\d)(\d\d?)_(\d\d?)_(20\d\d)", r"\1-\2-\3", name)
     yield from _first_date(re.sub(r"_|(?<=[A-Za-z])[-.]|-(?=[A-Za-z])", " ", name), saved)
@@ -188,7 +199,7 @@ def _name_clues(name: str, saved: dt.date) -> Iterator[_Clue]:
 def _first_date(text: str, saved: dt.date) -> Iterator[_Clue]:
     if not re.search(r"\d", text):
         return
-    text = " ".join(text.split())
+    text = in_local_time(" ".join(text.split()))
     for found in calendar_dates(text):
         if not _LOOKS_AHEAD.search(text[: found.start]) and (days := _days(found, saved)):
             yield _Clue(text[found.start : found.end], days, has_year=bool(found.year))

@@ -9,7 +9,7 @@ from facts.readers.speakers import attribute
 from facts.source import UnreadableSource
 
 # Subtitles are often saved as .txt.
-_CAPTIONS = re.compile(r"\s*+(?:WEBVTT\b|(?:\d++\s++)?\d+:\d+[:.,\d]*+ --> \d[:.,\d]*+[ \t]*+[\r\n])")
+_CAPTIONS = re.compile(r"\s*+(?:WEBVTT\b|(?:\d++\s++)?\d+:\d+(?:[:.,\d]*+ --> |:\d\d\.\d{3},)\d[:.,\d]*+[ \t]*+[\r\n])")
 _TEAMS_TIME = re.compile(r"\s*+\d:\d:")
 
 
@@ -18,7 +18,7 @@ def read(data: bytes) -> Document:
     if _CAPTIONS.match(text):
         from facts.readers import captions
 
-        return captions.from_rows(rows_of(text), name_above_text=bool(_TEAMS_TIME.match(text)))
+        return captions.from_rows(rows_of(mask(text)), name_above_text=bool(_TEAMS_TIME.match(text)))
     if text.startswith("{\\rtf"):
         raise UnreadableSource("is rich text, whatever its suffix says. Save it as plain text.")
     properties, body, first_number, error = frontmatter.split(text)

@@ -64,6 +64,7 @@ class Job:
                     path=str(source.path),
                     sha256=source.sha256,
                     dated=source.dated,
+                    me=source.me or None,
                     repository=repository and str(repository),
                     commit=commit,
                 )

@@ -100,7 +100,7 @@ class _Reading:
 
     def _open(self, entry: Entry) -> _Opened | None:
         try:
-            source = open_source(entry.path)
+            source = open_source(entry.path, self._job.run.config.my_name)
         except UnreadableSource as error:
             self._last_error = f"{entry.path} {error}"
             return None

@@ -74,10 +74,10 @@ def examine_files(job: Job, ledger: Ledger) -> list[Entry]:
     return sorted((entry for entry in present if not entry.problem), key=lambda e: e.date, reverse=True)
 
 
-def open_source(path: str) -> Source:
+def open_source(path: str, me: str = "") -> Source:
     from facts.readers import read_source
 
-    return in_pieces(read_source(Path(path)))
+    return in_pieces(read_source(Path(path), me=me))
 
 
 def entry_for(file: File | Entry, source: Source, depths: list[int]) -> Entry:
@@ -121,7 +121,7 @@ def _set_apart(ledger: Ledger, source: Source, keys: list[int], *, may_be_rename
 
 def _examine(job: Job, file: File, depths_of: Callable[[File, Source], list[int]]) -> Entry:
     try:
-        source = open_source(file.path)
+        source = open_source(file.path, job.run.config.my_name)
     except UnreadableSource as error:
         job.fact(Path(file.path).name, "WARN", f"{file.path} {error}")
         return Entry(file.path, file.after(error).size, file.mtime_ns, "", "", READ, 0, str(error))
