@@ -30,7 +30,8 @@ _BY_OPENING = {
     ".json": (
         "json_export",
         re.compile(
-            rb'(?sx) "(?:segments|transcription)":\s*\[\s*\{ (?=.{0,2000}"text":) (?=.{0,2000}"(?:start|offsets)":)'
+            rb'(?sx) "(?:segments|transcription)":\s*\[\s*\{'
+            rb'  (?=.{0,2000}"text":) (?=.{0,2000}"(?:start|offsets)":)'
             rb'| \A\W*\{\s*"text":\s*"(?:[^"\\]|\\.)*+(?:\\?\Z|",\s*"segments")'
             rb'| \A\W*\[\s*\{ (?=.*"text":) (?=.*"(?:ts":\s*"\d{10}\.|start":\s*\d))'
         ),

@@ -37,7 +37,9 @@ class Passed:
     shown: Shown
 
 
-def filter_report(report: Report, folder: Path | None = None, *, titled: bool = False, me: str = "") -> list[Passed]:
+def filter_report(
+    report: Report, folder: Path | None = None, *, titled: bool = False, me: str = ""
+) -> list[Passed]:
     """Check each finding that has no final verdict. `folder` is given for another program's report.
 
     With `titled`, a note's title and properties are evidence too, as its lines seldom repeat them.

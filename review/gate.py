@@ -10,5 +10,7 @@ from review.reviewer import Review
 
 def judge_report(run: Run, report: Report, folder: Path | None = None, *, titled: bool = False) -> None:
     """Filter and review a report, setting its verdicts. Nothing is stored or queued."""
-    Review(run, filter_report(report, folder, titled=titled, me=run.config.my_name), judged=lambda *_: None).judge_all()
+    Review(
+        run, filter_report(report, folder, titled=titled, me=run.config.my_name), judged=lambda *_: None
+    ).judge_all()
     report.settle()

@@ -32,7 +32,10 @@ def read_source(path: Path, *, with_properties: bool = False, me: str = "") -> S
     document = _parse(reader, data, path.absolute().parent)
     dating = date_document(document, path.absolute(), saved)
     me = me if any(line.speaker.lower() in USER_LABELS for line in dating.lines) else ""
-    lines = [replace(line, speaker=me) if me and line.speaker.lower() in USER_LABELS else line for line in dating.lines]
+    lines = [
+        replace(line, speaker=me) if me and line.speaker.lower() in USER_LABELS else line
+        for line in dating.lines
+    ]
     return Source(
         path=path,
         sha256=hashlib.sha256(data).hexdigest(),

@@ -76,4 +76,8 @@ def _day(written: str, order: str, near: dt.date) -> dt.date | None:
     if year:
         return make_date(year, month, day)
     this_year = make_date(near.year, month, day)
-    return this_year if this_year and this_year <= near + dt.timedelta(1) else make_date(near.year - 1, month, day)
+    return (
+        this_year
+        if this_year and this_year <= near + dt.timedelta(1)
+        else make_date(near.year - 1, month, day)
+    )

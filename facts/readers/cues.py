@@ -20,7 +20,9 @@ class Cue:
 
 def lines_of(cues: list[Cue]) -> list[Line]:
     return [
-        Line(cue.number, cue.text, cue.speaker, f"{cue.speaker}: " if cue.speaker else "", clock_at(cue.start))
+        Line(
+            cue.number, cue.text, cue.speaker, f"{cue.speaker}: " if cue.speaker else "", clock_at(cue.start)
+        )
         for cue in _joined(cues)
     ]
 

@@ -87,7 +87,9 @@ def date_document(document: Document, path: Path, saved: dt.date) -> Dating:
         if days:
             return Dating(max(days.values()), document.lines, ())
         if unclear and not date:
-            warnings = (f"the date {unclear} can be read two ways, so it was not used. Put the day in the file's name.",)
+            warnings = (
+                f"the date {unclear} can be read two ways, so it was not used. Put it in the file's name.",
+            )
     entries, doubts = _entries(document.lines, saved)
     is_log = len(set(entries.values())) > 1
     if date and date not in entries.values():
@@ -96,7 +98,9 @@ def date_document(document: Document, path: Path, saved: dt.date) -> Dating:
         is_log = bool(entries) and (is_log or max(entries.values()) > date)
     if not is_log and (date or not entries):
         return Dating(date, document.lines, warnings or doubts)
-    return Dating(max(*entries.values(), date or dt.date.min), _with_days(document.lines, entries, date), doubts)
+    return Dating(
+        max(*entries.values(), date or dt.date.min), _with_days(document.lines, entries, date), doubts
+    )
 
 
 def _with_days(lines: list[Line], days: dict[int, dt.date], day: dt.date | None) -> list[Line]:

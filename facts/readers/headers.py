@@ -98,7 +98,9 @@ def _header(rows: list[str], index: int) -> _Header | None:
         dated=bool(_DATE.search(match["time"])),
         gap=gap.strip() + bracket or ("" if gap == " " else "wide"),
     )
-    return _Header(display_name(match["name"][1:-1] if is_bracketed else match["name"]), clock(match["time"]), shape)
+    return _Header(
+        display_name(match["name"][1:-1] if is_bracketed else match["name"]), clock(match["time"]), shape
+    )
 
 
 def _are_turns(rows: list[str], headers: dict[int, _Header], shaped: set[int], shape: _Shape) -> bool:
@@ -124,7 +126,9 @@ def _are_turns(rows: list[str], headers: dict[int, _Header], shaped: set[int], s
     is_spoken = any(index is not None and FIRST_PERSON.search(rows[index]) for index in speech)
     if shape.heading or shape.time_first or shape.gap == ":":
         is_talk = len(names) < len(headers) or is_spoken or any(name.lower() in USER_LABELS for name in names)
-        is_message = shape.time_first and not shape.heading and all(rows[index][0] == "[" for index in headers)
+        is_message = (
+            shape.time_first and not shape.heading and all(rows[index][0] == "[" for index in headers)
+        )
         return len(names) > 1 and is_talk and (is_timed or is_message or (repeats and not shape.heading))
     if shape.bracketed_name or (repeats and any(map(is_name, names))):
         return True

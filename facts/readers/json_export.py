@@ -33,7 +33,9 @@ def _cue(number: int, segment: dict[str, Any]) -> Cue:
     else:
         start, end = float(segment.get("start") or 0), float(segment.get("end") or 0)
     speaker = "" if segment.get("speaker") is None else _plain(str(segment["speaker"]))
-    return Cue(number, start, end, f"Speaker {speaker}" if speaker.isdigit() else speaker, _plain(segment["text"]))
+    return Cue(
+        number, start, end, f"Speaker {speaker}" if speaker.isdigit() else speaker, _plain(segment["text"])
+    )
 
 
 def _plain(text: str) -> str:
@@ -42,7 +44,9 @@ def _plain(text: str) -> str:
 
 
 def _slack(messages: list[dict[str, Any]], folder: Path) -> Document:
-    names = {message["user"]: _name(message["user_profile"]) for message in messages if "user_profile" in message}
+    names = {
+        message["user"]: _name(message["user_profile"]) for message in messages if "user_profile" in message
+    }
     # The export lists everybody beside the folders of its channels. Without it, ids stand for names.
     with suppress(UnreadableSource, ValueError, LookupError, TypeError):
         users = json.loads(text_of(load(folder.parent / "users.json", MAX_TEXT_BYTES)[0]))

@@ -15,10 +15,13 @@ _ASIDE = r"(?: \([^()\d]{1,40}\)| \[[^\[\]\d]{1,20}\]| \| [\w &]{1,30}?)?"
 _AUDIENCE = r"(?: ++to ++(?:Everyone|[^:()]{1,50}\((?i:direct message|privately)\)))?"
 _OPENING = rf"(?:\*\*|__)?(?:(?P<before>{STAMP})(?:\*\*)?\s++(?:[-–] )?(?:From +)?)?+(?:\*\*|__)?"
 _CLOSING = rf"(?:\*\*|__)?(?: (?P<after>{STAMP}))?(?:\*\*|__)? ?(?::(?:\*\*|__)?(?:\s+|$)|：\s*)"
+# "Dana:", "- **Dana:**", "[00:04] Dana:", "Dana [00:04]:", "10:02 From Dana to Everyone:".
 LABEL = re.compile(
     rf"\s*+(?P<bullet>[-*+•>]\s+)?{_OPENING}\[{{0,2}}@?(?P<name>{_NAME})\]{{0,2}}{_AUDIENCE}{_ASIDE}{_CLOSING}"
 )
-_ANY_LABEL = re.compile(rf"\s*+{_OPENING}(?![-*+•>#|] )(?P<name>[^\s:：][^:：]{{0,79}}?){_AUDIENCE}{_CLOSING}")
+_ANY_LABEL = re.compile(
+    rf"\s*+{_OPENING}(?![-*+•>#|] )(?P<name>[^\s:：][^:：]{{0,79}}?){_AUDIENCE}{_CLOSING}"
+)
 
 
 class Label(NamedTuple):

@@ -22,7 +22,9 @@ DAY_AND_TIME = (
 STAMP = rf"[\[(]?(?:{DAY_AND_TIME}|(?:(?:Today|Yesterday)(?: at)? )?{TIME}(?: ?(?:-->|-|–) ?{TIME})?)[\])]?"
 
 ONLY_A_TIME = re.compile(rf"\s*+(?:#{{1,6}} )?(?:\*\*)?[\[(]?{TIME}[\])]?(?:\*\*)?(?: \{{#[\d:]++\}})?\s*+")
-_IN_UTC = re.compile(r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?(?:Z\b|\+00:?00|(?:UTC|GMT)\b(?![+-]))")
+_IN_UTC = re.compile(
+    r"(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d(?::\d\d)?)(?:\.\d+)? ?(?:Z\b|\+00:?00|(?:UTC|GMT)\b(?![+-]))"
+)
 _FIRST_TIME = re.compile(rf"{_CLOCK}(?:{_HALF_OF_DAY})?")
 
 

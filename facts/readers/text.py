@@ -9,7 +9,9 @@ from facts.readers.speakers import attribute
 from facts.source import UnreadableSource
 
 # Subtitles are often saved as .txt.
-_CAPTIONS = re.compile(r"\s*+(?:WEBVTT\b|(?:\d++\s++)?\d+:\d+(?:[:.,\d]*+ --> |:\d\d\.\d{3},)\d[:.,\d]*+[ \t]*+[\r\n])")
+_CAPTIONS = re.compile(
+    r"\s*+(?:WEBVTT\b|(?:\d++\s++)?\d+:\d+(?:[:.,\d]*+ --> |:\d\d\.\d{3},)\d[:.,\d]*+[ \t]*+[\r\n])"
+)
 _TEAMS_TIME = re.compile(r"\s*+\d:\d:")
 
 

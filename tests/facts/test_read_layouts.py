@@ -80,14 +80,18 @@ def said(source):
 @pytest.mark.parametrize("file", LAYOUTS)
 def test_any_display_name_starts_a_turn(read, file):
     for shown, name in NAMES.items():
-        turns = zip(["Omar Haddad", shown, "Omar Haddad", "Ines Falk", "Omar Haddad"], [*SPEECH, "Bye."], strict=True)
+        turns = zip(
+            ["Omar Haddad", shown, "Omar Haddad", "Ines Falk", "Omar Haddad"], [*SPEECH, "Bye."], strict=True
+        )
         text = "".join(
             LAYOUTS[file].format(name=who, text=text, s=10 * at + 10) for at, (who, text) in enumerate(turns)
         )
 
         source = read(text, file)
 
-        assert said(source)[:4] == list(zip(["Omar Haddad", name, "Omar Haddad", "Ines Falk"], SPEECH, strict=True))
+        assert said(source)[:4] == list(
+            zip(["Omar Haddad", name, "Omar Haddad", "Ines Falk"], SPEECH, strict=True)
+        )
         assert source.kind == "transcript"
 
 
@@ -105,7 +109,11 @@ def test_any_display_name_starts_a_turn(read, file):
     ],
 )
 def test_irc_nicks(read, row):
-    turns = [("dana_", "#topic release"), ("o|mar", "dana_: i can do that"), ("will", "#action o|mar to tag it")]
+    turns = [
+        ("dana_", "#topic release"),
+        ("o|mar", "dana_: i can do that"),
+        ("will", "#action o|mar to tag it"),
+    ]
 
     assert said(read("\n".join(row.format(*turn) for turn in turns), "team.log")) == turns
 
