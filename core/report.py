@@ -51,6 +51,14 @@ class ReportSource(Record):
     me: str | None = None
 
 
+class Update(Record):
+    """What a later source makes of a task. Only structure says "ticked" and "cancelled", which close it."""
+
+    # The id of its queue item, or of the first finding that was made of it.
+    task: str
+    now: Literal["done", "dropped", "moved", "handed on", "ticked", "cancelled"]
+
+
 class Finding(Record):
     id: str = ""
     claim: str
@@ -77,6 +85,10 @@ class Finding(Record):
     related: list[str] = []
     # The id of the queue item that stands for it, which may be an earlier wording's.
     item: str | None = None
+    # The task of another day that it carries over, named as in `Update`.
+    carries_on: str | None = None
+    # Set when it is no task, but says what became of one. Its owner and due date are then the new ones.
+    update_of: Update | None = None
     # Why a firm, kept finding has no queue item.
     not_queued: str | None = None
     # The identity marks of the model that made it, so that it is not asked to review itself.

@@ -57,6 +57,7 @@ _COLUMNS = {
 _CLOSED_STATUS = re.compile(
     r"(?i)done|closed|complete[d]?|cancell?ed|dropped|erledigt|fait|hecho|已?完成|完了|[✅✔☑]\ufe0f?"
 )
+_CANCELLED_STATUS = re.compile(r"(?i)cancell?ed|dropped")
 _EMPHASIS = re.compile(r"\*\*|__|\[\[(?:[^\[\]|]{0,200}\|)?|\]\]")
 
 
@@ -71,6 +72,8 @@ class Marked:
     closed: bool = False
     owner: str = ""
     deadline: str = ""
+    # Closed without being done.
+    cancelled: bool = False
 
 
 @once_a_source
@@ -130,7 +133,9 @@ def _list_item(source: Source, index: int) -> Marked | None:
     closed = bool(_STRUCK_OUT.fullmatch(text)) or bool(box and (box["mark"] or box["glyph"]) in _CLOSED_MARKS)
     if not (box or closed or (item and titles)):
         return None
-    marked = _with_fields(Marked(text, is_task=bool(box), closed=closed))
+    marked = _with_fields(
+        Marked(text, is_task=bool(box), closed=closed, cancelled=bool(box and box["mark"] == "-"))
+    )
     if is_name(marked.text.rstrip(":")) and not (marked.owner or marked.deadline):
         return None
     # Under "Action items", a name with a list below it is the owner of that list.
@@ -175,4 +180,5 @@ def _table_row(source: Source, index: int) -> Marked | None:
     if not ("task" in cells and {"owner", "due"} & cells.keys()):
         return None
     closed = bool(_CLOSED_STATUS.fullmatch(cells.get("status", "")) or _STRUCK_OUT.fullmatch(cells["task"]))
-    return Marked(cells["task"], True, closed, cells.get("owner", ""), cells.get("due", ""))
+    cancelled = bool(_CANCELLED_STATUS.fullmatch(cells.get("status", "")))
+    return Marked(cells["task"], True, closed, cells.get("owner", ""), cells.get("due", ""), cancelled)

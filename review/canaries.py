@@ -48,13 +48,22 @@ def question_for(report: Report) -> str:
     return DEFAULT_QUESTION if report.canary_set == "claims" else report.question
 
 
-def case_for(report: Report, evidence: str, claim: str) -> Case:
-    return Case(evidence, claim, question_for(report), is_task=report.canary_set == TASKS)
+def case_for(passed: Passed, claim: str) -> Case:
+    """Return a claim on this finding's evidence, with this finding's question."""
+    canary_set, question = _kind_of(passed)
+    return Case(passed.shown.evidence, claim, question, is_task=canary_set == TASKS)
+
+
+def _kind_of(passed: Passed) -> tuple[str, str]:
+    # What became of a task is a plain claim. The task question would reject it for being done.
+    if passed.finding.update_of:
+        return "claims", DEFAULT_QUESTION
+    return passed.report.canary_set, question_for(passed.report)
 
 
 def plant(findings: Sequence[Passed], rng: random.Random) -> list[Canary]:
     """Return canaries, half of them true, shared evenly among the kinds of claim under review."""
-    kinds = {(passed.report.canary_set, question_for(passed.report)) for passed in findings}
+    kinds = set(map(_kind_of, findings))
     own = list(islice(_from_the_night(rng.sample(findings, min(len(findings), 60))), FROM_THE_NIGHT))
     canaries = []
     for true in (True, False):
@@ -94,5 +103,5 @@ def _from_the_night(findings: Sequence[Passed]) -> Iterator[Canary]:
             if not (
                 passed.finding.disputes or other.finding.disputes or overlap(other.shown.claim, evidence)
             ):
-                yield Canary(case_for(passed.report, evidence, other.shown.claim), False)
+                yield Canary(case_for(passed, other.shown.claim), False)
                 break

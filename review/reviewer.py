@@ -150,7 +150,7 @@ def _case(passed: Passed) -> Case:
         # Without their surroundings, where the disputed words may stand and support themselves.
         lines = [spoken_by(line) for citation in passed.citations[1:] for line in citation.lines]
         return Case("\n".join(lines), passed.finding.evidence[0].quote, question_for(passed.report))
-    return canaries.case_for(passed.report, passed.shown.evidence, passed.shown.claim)
+    return canaries.case_for(passed, passed.shown.claim)
 
 
 def _with_own_question(model: Model, batch: list[Passed], scores: list[Score]) -> list[Score]:
@@ -159,7 +159,9 @@ def _with_own_question(model: Model, batch: list[Passed], scores: list[Score]) -
     if report.question == question_for(report) or not model.about.chats:
         return scores
     supported = [
-        i for i, score in enumerate(scores) if isinstance(score, float) and score >= model.grade.threshold
+        i
+        for i, score in enumerate(scores)
+        if isinstance(score, float) and score >= model.grade.threshold and not batch[i].finding.update_of
     ]
     answers = model.judge([replace(_case(batch[index]), question=report.question) for index in supported])
     second = dict(zip(supported, answers, strict=True))

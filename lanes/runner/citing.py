@@ -22,7 +22,7 @@ _ALL = {"everyone", "everybody", "all"}
 
 def finding_of(job: Job, statement: Statement, made_by: list[str]) -> Finding:
     source = statement.source
-    due, due_at = _due(statement)
+    due, due_at = due_of(statement)
     evidence = [job.cite(source, span) for span in spans_of(statement, due_at)]
     if statement.changed_in:
         later, index = statement.changed_in
@@ -35,6 +35,7 @@ def finding_of(job: Job, statement: Statement, made_by: list[str]) -> Finding:
         verdict="DROP" if statement.dropped else "PENDING",
         reason=statement.dropped,
         tentative=not statement.sure,
+        carries_on=statement.carries_on,
         rank=statement.rank and round(statement.rank, 3),
         origin="code" if statement.by_code else "model",
         made_by=[] if statement.by_code else made_by,
@@ -86,7 +87,7 @@ def deadline_at(statement: Statement) -> int | None:
     return None
 
 
-def _due(statement: Statement) -> tuple[dt.date | None, int | None]:
+def due_of(statement: Statement) -> tuple[dt.date | None, int | None]:
     if statement.changed_in and statement.deadline:
         later, at = statement.changed_in
         if due := deadline(statement.deadline, later.date_of(later.lines[at]), said_at(later, at)):
@@ -101,7 +102,7 @@ def _due(statement: Statement) -> tuple[dt.date | None, int | None]:
 def spans_of(statement: Statement, due_at: int | None = None) -> list[range]:
     """Return up to four spans: where it was said, its deadline, the worker's lines, owner and subject."""
     source = statement.source
-    spans = [_whole(source, statement.index) if statement.by_code else sentence(source, statement.index)]
+    spans = [whole_line(source, statement.index) if statement.by_code else sentence(source, statement.index)]
 
     def cite(index: int | None) -> None:
         if index is not None and len(spans) < MOST_SPANS and not any(index in span for span in spans):
@@ -135,7 +136,7 @@ def spans_of(statement: Statement, due_at: int | None = None) -> list[range]:
     return spans
 
 
-def _whole(source: Source, index: int) -> range:
+def whole_line(source: Source, index: int) -> range:
     span = sentence(source, index)
     stop = span.stop
     while stop < len(source.lines) and source.lines[stop].number == source.lines[stop - 1].number:

@@ -1,8 +1,8 @@
 """Has the workers read what is new in a lane's sources, the most recent first, and stores what they find."""
 
 import math
-import re
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,20 +12,21 @@ from core.text.phrases import count
 from facts.ledger import READ, SKIPPED, UNREAD, Entry, Ledger
 from facts.passages import word_count
 from facts.source import Source, UnreadableSource
+from lanes.runner.follow_up import follow_up
 from lanes.runner.job import Job
+from lanes.runner.series import is_mail, thread_of
 from lanes.runner.unread import entry_for, examine_files, open_source
 from lanes.runner.workers import depth_of, may_have_capable_worker, take_turns, why_left
 
 if TYPE_CHECKING:
     from core.models.model import Model
     from lanes.runner.extract import Extraction
+    from lanes.runner.known_tasks import KnownTasks
     from lanes.runner.statement import Statement
 
 # What a lane does with one statement of a worker. It runs in the transaction that marks the lines as read.
 Take = Callable[[Job, "Statement", "Model"], None]
 
-# "Re: ", "AW: ", "Fwd: " and their like.
-_REPLY_PREFIXES = re.compile(r"^(?:\w{2,4}[:：] ?)+")
 # How many of a thread's later mails may change a mail's tasks.
 REPLIES_READ = 5
 
@@ -48,6 +49,8 @@ def read_sources(job: Job, take: Take = add_finding) -> None:
         any(entry.depth == SKIPPED for entry in entries) and may_have_capable_worker(job)
     ):
         _Reading(job, ledger, entries, take).read()
+    if job.lane.tasks and job.lane.queued:
+        follow_up(job, ledger)
 
 
 class _Reading:
@@ -58,6 +61,12 @@ class _Reading:
         self._take = take
         self._coverage = job.report.coverage = Coverage()
         self._last_error = ""
+
+    @cached_property
+    def _known(self) -> "KnownTasks":
+        from lanes.runner.known_tasks import KnownTasks
+
+        return KnownTasks(self._job)
 
     def read(self) -> None:
         depth = take_turns(self._job, self._read_with, lambda depth: self._words_below(depth) > 0)
@@ -86,16 +95,16 @@ class _Reading:
     def _threads(self, entries: list[Entry]) -> Iterator[list[_Opened]]:
         """Yield each source alone, but the mails of one thread together, the oldest first."""
         threads: dict[str, list[_Opened]] = {}
-        mails = [opened for entry in entries if _is_mail(entry) and (opened := self._open(entry))]
+        mails = [opened for entry in entries if is_mail(entry.path) and (opened := self._open(entry))]
         for mail in sorted(
             mails, key=lambda mail: (mail.source.date, len(mail.source.title), mail.entry.path)
         ):
-            threads.setdefault(_REPLY_PREFIXES.sub("", mail.source.title).casefold(), []).append(mail)
+            threads.setdefault(thread_of(mail.source), []).append(mail)
         by_last = {thread[-1].entry.path: thread for thread in threads.values()}
         for entry in entries:
             if entry.path in by_last:
                 yield by_last[entry.path]
-            elif not _is_mail(entry) and (opened := self._open(entry)):
+            elif not is_mail(entry.path) and (opened := self._open(entry)):
                 yield [opened]
 
     def _open(self, entry: Entry) -> _Opened | None:
@@ -107,6 +116,7 @@ class _Reading:
         return _Opened(entry, source)
 
     def _read_thread(self, worker: "Model", ranker: Ranker | None, thread: list[_Opened], depth: int) -> None:
+        from lanes.runner.carry_over import mark_carried_over
         from lanes.runner.extract import extract
         from lanes.runner.reconcile import apply_changes
 
@@ -129,6 +139,9 @@ class _Reading:
                 replies = zip(thread[at + 1 : at + 1 + REPLIES_READ], found[at + 1 :], strict=False)
                 for ((_, reply), later), statement in product(replies, earlier.statements):
                     apply_changes(worker, statement, reply, range(len(reply.lines)), later.ranks)
+            for each in found if job.lane.tasks else ():
+                if each.statements:
+                    mark_carried_over(job, worker, self._known, each.statements)
         except ModelUnavailable:
             return
         with job.storing():
@@ -168,7 +181,3 @@ class _Reading:
             job.run.hold(f"The time budget ran out; {waiting}")
         else:
             job.outage(f"{waiting} ({why_left(job, self._last_error) or 'no worker could read them'})")
-
-
-def _is_mail(entry: Entry) -> bool:
-    return entry.path.lower().endswith(".eml")

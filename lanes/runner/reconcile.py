@@ -86,7 +86,9 @@ def merge_repeats(worker: "Model", statements: Sequence[Statement]) -> list[Stat
         sharing = {id(other): other for word in own for other in by_word.get(word, ())[-50:]}
         alike = sorted(sharing.values(), key=lambda other: -_likeness(statement, other))
         candidates = [other for other in alike if _may_repeat(statement, other)][:MOST_ASKED]
-        if first := next((other for other in candidates if _is_same(worker, other, statement)), None):
+        if first := next(
+            (other for other in candidates if mean_the_same(worker, other.words, statement.words)), None
+        ):
             _absorb(first, statement)
             continue
         kept.append(statement)
@@ -119,10 +121,10 @@ def _may_repeat(one: Statement, other: Statement) -> bool:
     return bool(fits) and _likeness(one, other) >= MAY_BE_SAME
 
 
-def _is_same(worker: "Model", one: Statement, other: Statement) -> bool:
-    if one.words.casefold() == other.words.casefold():
+def mean_the_same(worker: "Model", one: str, other: str) -> bool:
+    if one.casefold() == other.casefold():
         return True
-    answer = _ask(worker, SAME, f"1. {one.words}\n2. {other.words}", Same)
+    answer = ask(worker, SAME, f"1. {one}\n2. {other}", Same)
     return answer is not None and answer.same
 
 
@@ -151,8 +153,7 @@ def apply_changes(worker: "Model", statement: Statement, later: Source, lines: r
     """Ask about the later lines that may change a task, and apply the answers. Raises ModelUnavailable."""
     for index in sorted(_may_change(statement, later, lines, ranks))[-MOST_ASKED:]:
         shown = excerpt(later, range(index, min(index + 2, len(later.lines))))
-        task = f"{statement.owner}: {statement.words}" if statement.owner else statement.words
-        change = _ask(worker, CHANGE, f"Task: {task}\nLater:\n{shown}", Change)
+        change = ask(worker, CHANGE, change_question(statement.owner, statement.words, shown), Change)
         if change is None or change.now == "unchanged":
             continue
         statement.changed_in = (later, index)
@@ -167,10 +168,13 @@ def apply_changes(worker: "Model", statement: Statement, later: Source, lines: r
         statement.by_code = False
 
 
+def change_question(owner: str, task: str, later: str) -> str:
+    return f"Task: {owner}: {task}\nLater:\n{later}" if owner else f"Task: {task}\nLater:\n{later}"
+
+
 def _may_change(statement: Statement, later: Source, lines: range, ranks: Ranks) -> Iterator[int]:
     subject = content_words(statement.words) - content_words(statement.owner)
-    naming = _lines_by_word(later)
-    counts = Counter(chain.from_iterable(naming.get(word, [])[-LAST_MENTIONS:] for word in subject))
+    counts = count_mentions(subject, later)
     for index in {*counts, *range(statement.index, statement.index + JUST_AFTER + 1)}:
         if index not in lines:
             continue
@@ -183,8 +187,14 @@ def _may_change(statement: Statement, later: Source, lines: range, ranks: Ranks)
             yield index
 
 
+def count_mentions(subject: set[str], source: Source) -> Counter[int]:
+    """Return for each line how many of these words it has."""
+    naming = lines_by_word(source)
+    return Counter(chain.from_iterable(naming.get(word, [])[-LAST_MENTIONS:] for word in sorted(subject)))
+
+
 @once_a_source
-def _lines_by_word(source: Source) -> dict[str, list[int]]:
+def lines_by_word(source: Source) -> dict[str, list[int]]:
     found: dict[str, list[int]] = {}
     for index, line in enumerate(source.lines):
         for word in content_words(line.text):
@@ -192,7 +202,7 @@ def _lines_by_word(source: Source) -> dict[str, list[int]]:
     return found
 
 
-def _ask(worker: "Model", prompt: Prompt, text: str, shape: type[Shape]) -> Shape | None:
+def ask(worker: "Model", prompt: Prompt, text: str, shape: type[Shape]) -> Shape | None:
     """An unusable answer changes nothing, so both findings stay. A server's fault is no answer."""
     (answer,) = worker.ask([replace(prompt, text=text)], shape)
     if isinstance(answer, UnusableReply):

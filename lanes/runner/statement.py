@@ -29,3 +29,5 @@ class Statement:
     by_code: bool = False
     # Why it is no finding after all. It is reported with this reason.
     dropped: str = ""
+    # The task of another day that it carries over.
+    carries_on: str | None = None

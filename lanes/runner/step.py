@@ -69,7 +69,7 @@ def lane(run: Run, paths: list[Path] | None = None) -> str:
             pass
     publish(run)
     report = job.report
-    if any(finding.item for finding in report.findings):
+    if any(finding.item or finding.update_of for finding in report.findings):
         checklist.sync(run)
     if not job.stored:
         return "Nothing new"

@@ -6,7 +6,7 @@ from core import clock
 from core.config import Config
 from core.report import Finding, Report
 from facts.first_look import first_look_day
-from review.queue import history
+from review.queue import following, history
 from review.queue.approval import flag_of
 from review.queue.repeats import Repeats, wording
 from review.reports.store import Stored
@@ -14,8 +14,13 @@ from review.reports.store import Stored
 
 def admit(db: sqlite3.Connection, config: Config, stored: Stored) -> None:
     """Queue a report's firm, kept findings. Call it in the transaction that stores their verdicts."""
+    _queue_tasks(db, config, stored)
+    following.apply_updates(db, stored.report)
+
+
+def _queue_tasks(db: sqlite3.Connection, config: Config, stored: Stored) -> None:
     report = stored.report
-    kept = report.with_verdict("KEEP")
+    kept = [finding for finding in report.with_verdict("KEEP") if not finding.update_of]
     waiting = [finding for finding in kept if not (finding.item or finding.tentative or finding.not_queued)]
     if not (report.queued and waiting):
         return

@@ -8,6 +8,7 @@ from core.report import Finding, Report
 from core.state import rekeying
 from facts.dates import deadline
 from facts.names import same_people
+from review.queue import following
 from review.queue.approval import flag_of
 from review.queue.rereading import pair_with_items
 from review.quotes import fold
@@ -35,7 +36,8 @@ class Repeats:
         # The same words about another line of code are another finding.
         if not sources or any(source and source.repository for source in sources):
             return None
-        return self._reread.get(finding.id) or self._said_before(finding)
+        repeated = self._reread.get(finding.id) or self._said_before(finding)
+        return following.item_for(self._db, self._report, finding, repeated)
 
     def _said_before(self, finding: Finding) -> str | None:
         date = self._report.date_of(finding)

@@ -33,7 +33,9 @@ def pair_with_items(
     for finding in report.with_verdict("KEEP", "PENDING", "HELD"):
         for position, evidence in enumerate(finding.evidence):
             file = files.get(str(evidence.source))
-            for item in file.items_at(evidence) if file and not finding.tentative else ():
+            for item in (
+                file.items_at(evidence) if file and not (finding.tentative or finding.update_of) else ()
+            ):
                 if finding.item == item.id:
                     taken.add(item.id)
                 elif not finding.item and (fit := _fit(finding, position, item)):
