@@ -8,23 +8,13 @@ from typing import TYPE_CHECKING
 from core import clock
 from core.errors import Failed
 from core.fact import Fact
-from core.git import GitError, NotARepository
+from core.git import GitError, NotARepository, under_way
 from core.text.phrases import shorten
 from facts.vault.notes import obsidian_settings
 
 if TYPE_CHECKING:
     from autocommit.vault_git import VaultGit
 
-# A file in the git folder, and what it shows to be under way.
-UNFINISHED = {
-    "rebase-merge": "a rebase",
-    "rebase-apply": "a rebase",
-    "MERGE_HEAD": "a merge",
-    "SQUASH_MSG": "a squash merge",
-    "CHERRY_PICK_HEAD": "a cherry-pick",
-    "REVERT_HEAD": "a revert",
-    "BISECT_LOG": "a bisect",
-}
 NOT_UNDER_GIT = "The vault is not under git, so nothing is committed. Run `git init` in it to keep a history"
 
 
@@ -42,9 +32,8 @@ class Repository:
 
     def obstacle(self, max_wait: float = 0) -> str:
         """Why a commit has to wait, with the fix; empty if it need not. A lock gets `max_wait` seconds."""
-        for name, work in UNFINISHED.items():
-            if (self.git_folder / name).exists():
-                return f"{work} is under way in {self.top}. Finish or abort it"
+        if work := under_way(self.git_folder):
+            return f"{work} is under way in {self.top}. Finish or abort it"
         if not self.branch():
             return f"HEAD is detached in {self.top}. Switch to a branch"
         lock = self.git_folder / "index.lock"

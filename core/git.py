@@ -15,6 +15,16 @@ VARIABLES = {
     # With no protocol allowed, nothing can be fetched or pushed.
     "GIT_ALLOW_PROTOCOL": "none",
 }
+# A file in the git folder, and what it shows to be under way.
+UNFINISHED = {
+    "rebase-merge": "a rebase",
+    "rebase-apply": "a rebase",
+    "MERGE_HEAD": "a merge",
+    "SQUASH_MSG": "a squash merge",
+    "CHERRY_PICK_HEAD": "a cherry-pick",
+    "REVERT_HEAD": "a revert",
+    "BISECT_LOG": "a bisect",
+}
 
 
 class GitError(Exception):
@@ -52,3 +62,8 @@ def git(
     if check and finished.code and not finished.cut:
         raise GitError(finished.err or f"git ended with code {finished.code}")
     return finished
+
+
+def under_way(git_folder: Path) -> str:
+    """Name the work that git has stopped in the middle of, such as "a rebase"; empty if there is none."""
+    return next((work for name, work in UNFINISHED.items() if (git_folder / name).exists()), "")

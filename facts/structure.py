@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from facts.outline import LIST_ITEM, as_written, continues, is_table_row, parents
 from facts.ranking import without_urls
 from facts.source import Source, once_a_source
+from facts.task_fields import OWNER_NAMES, fields_in, values_of, without
 
 # Characters. Structure is not looked for in the rest of a longer row.
 LONGEST_ROW = 4000
@@ -15,24 +16,6 @@ _BOX = re.compile(r"\\?\[(?P<mark>[^\]\\])\\?\]\s+(?=\S)|(?P<glyph>[☐☑☒])\
 _CLOSED_MARKS = "xX-☑☒"
 # Struck out, or with a tick before or after its words: "ACTION: ✅ Send the minutes".
 _STRUCK_OUT = re.compile(r"~~[^~]+~~\W*|(?:\w{1,12}: )?[✅✔✓].*|.*[✅✔✓]\ufe0f?(?: ?\d{4}-\d\d-\d\d)?\s*")
-_DATAVIEW_FIELD = re.compile(
-    r"""
-    [\[(] (?P<name>[\w -]{1,30}) :: \s*                        # [due:: 2027-01-08]
-    (?P<value> (?: \[\[[^\[\]]{0,200}\]\] | [^\])] ){0,200} )  # (owner:: [[Dana]])
-    [\])]
-    """,
-    re.VERBOSE,
-)
-_DUE_FIELD = re.compile(r"[📅📆🗓]\ufe0f? *(\d{4}-\d\d-\d\d)")
-_TASKS_FIELD = re.compile(
-    r"""(?x)
-      [📅📆🗓➕🛫⏳⌛✅❌]\ufe0f?\ *\d{4}-\d\d-\d\d      # dates
-    | [🔺⏫🔼🔽⏬]\ufe0f?                                # priorities
-    | [🆔⛔🏁]\ufe0f?\ *[\w,-]+                          # its id, what it waits for, what happens when done
-    | 🔁\ufe0f?[\w, !]*                                   # recurrence
-    | \ \^[\w-]+$                                        # a block's id
-    """
-)
 _HANDLES = r"@\w[\w.-]*\w(?:,?\s?(?:[&/+]|and)?\s?@\w[\w.-]*\w){0,9}"
 _OWNER_AT_AN_END = re.compile(
     rf"""(?x)
@@ -49,7 +32,7 @@ _ACTION_LIST = re.compile(
     r"|zadania|задачи|待办(?:事项)?|行动项|アクションアイテム)"
 )
 _COLUMNS = {
-    "owner": r"owners?|who|assign\w+(?: to)?|respons\w+|dri|wer|verantwortlich|qui|wie|负责人|担当者?",
+    "owner": OWNER_NAMES,
     "due": r"due(?: date| by)?|deadline|(?:by )?when|by|bis|wann|termin|frist|échéance|fecha|截止\w*|期限",
     "status": r"status|state|done|statut|estado|状态",
     "task": r"tasks?|actions?(?: items?)?|to[- ]?dos?|what|next steps?|aufgabe|was|tâche|tarea|任务|タスク",
@@ -145,12 +128,9 @@ def _list_item(source: Source, index: int) -> Marked | None:
 
 
 def _with_fields(marked: Marked) -> Marked:
-    fields = {
-        field["name"].strip().lower(): field["value"] for field in _DATAVIEW_FIELD.finditer(marked.text)
-    }
-    due = _DUE_FIELD.search(marked.text)
-    text = _TASKS_FIELD.sub("", _DATAVIEW_FIELD.sub("", marked.text)).strip()
-    owner = next((fields[name] for name in fields if re.fullmatch(_COLUMNS["owner"], name)), "")
+    found = fields_in(marked.text)
+    fields, text = values_of(found), without(marked.text, found)
+    owner = fields.get("owner", "")
     if not owner and (named := _OWNER_AT_AN_END.search(text)):
         owner = named["bracketed"] or named["leading"] or named["trailing"]
         text = text[: named.start()] + text[named.end() :]
@@ -158,7 +138,7 @@ def _with_fields(marked: Marked) -> Marked:
         marked,
         text=" ".join(plain(text).split()),
         owner=plain(owner),
-        deadline=due[1] if due else plain(fields.get("due", "")),
+        deadline=plain(fields.get("due", "")),
     )
 
 

@@ -52,7 +52,8 @@ def link(vault: Path, path: Path, label: str = "") -> str:
     label = label or path.stem
     if not path.is_relative_to(vault) or _BREAKS_LINKS.search(target := path.relative_to(vault).as_posix()):
         return f"[{inline(label)}]({path.as_uri()})"
-    if not target.isprintable():
+    # A wikilink has no escapes, and plug-ins would read a field in the file's name as the line's own.
+    if not target.isprintable() or _TASK_FIELDS.search(target) or "::" in target + label:
         return f"[{inline(label)}]({quote(target, errors='replace')})"
     alias = _BREAKS_LINKS.sub(" ", _TASK_FIELDS.sub("", label))
     return f"[[{target.removesuffix('.md')}|{one_line(alias)}]]"
