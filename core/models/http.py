@@ -24,6 +24,10 @@ class _ServerFault(BadReply):
     """HTTP 500."""
 
 
+class _EmptyAnswer(BadReply):
+    """HTTP 200, and nothing more."""
+
+
 class Server:
     def __init__(self, config: ModelConfig, seconds: float) -> None:
         self.url = require_loopback(config.url or "")
@@ -35,8 +39,10 @@ class Server:
             if not addresses <= {"127.0.0.1", "::1"}:
                 raise ModelUnavailable("localhost is not loopback on this machine: write 127.0.0.1")
 
-    def look_up(self, path: str, body: dict[str, Any] | None = None) -> dict[str, Any]:
-        """Ask the server about itself. An empty answer means that it has no such page."""
+    def look_up(
+        self, path: str, body: dict[str, Any] | None = None, if_blank: dict[str, Any] | None = None
+    ) -> dict[str, Any]:
+        """Ask the server about itself. An empty result means that it has no such page."""
 
         async def once() -> dict[str, Any]:
             async with self._client() as client:
@@ -47,6 +53,8 @@ class Server:
         except _ServerFault as error:
             # The page that failed may be the one that reveals a remote model.
             raise ModelUnavailable(str(error)) from None
+        except _EmptyAnswer:
+            return if_blank or {}
         except BadReply:
             return {}
 
@@ -117,7 +125,8 @@ class Server:
         except (ValueError, RecursionError):
             answer = None
         if not isinstance(answer, dict):
-            raise BadReply(f"{self.url} did not answer with JSON")
+            said = f"{self.url} did not answer with JSON"
+            raise BadReply(said) if data else _EmptyAnswer(said)
         return answer
 
     async def _send(

@@ -1,5 +1,7 @@
-"""A live model: asks it, validates each reply, retries once, and records every call."""
+"""A live model: asks it, validates each reply, tries again, and records every call."""
 
+import json
+import re
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,7 +10,15 @@ from typing import TypeVar
 from core.models.builtin_judge import BuiltinJudge
 from core.models.caller import Caller
 from core.models.grades import Grade
-from core.models.replies import Shape, read_json, read_verdict, schema_of, was_thinking, without_thinking
+from core.models.replies import (
+    Shape,
+    may_be_thinking,
+    read_json,
+    read_verdict,
+    schema_of,
+    was_thinking,
+    without_thinking,
+)
 from core.models.types import (
     Backend,
     BadReply,
@@ -30,10 +40,22 @@ JUDGING = (
     "Say yes only if the evidence shows that every part of the claim is right: who, what and when. "
     "Answer with one word, yes or no."
 )
-# Extra room for a model whose thinking cannot be switched off.
+# Extra room for a model whose thinking cannot be switched off, and for one that needs more than that.
 THINKING_TOKENS = 1500
-# No server defaults to a smaller context, so a shorter prompt is never truncated unseen.
-SMALLEST_CONTEXT = 2048
+MOST_THINKING_TOKENS = 6000
+# No server defaults to a smaller context, and none can be set below the second.
+USUAL_CONTEXT = 2048
+SMALLEST_CONTEXT = 250
+# The places inside the markers with which chat templates end a turn or a thought.
+_IN_A_MARKER = re.compile(
+    r"(?<=<)(?=[|｜]|\w+\|>|/?think>|/s>|[be]os>|</?SYS>>)|(?<=_of_turn)(?=>)"
+    r"|(?<=\[)(?=/?(?:INST|THINK|SYSTEM_PROMPT|TOOL_[A-Z]+)\])"
+)
+_REFUSES_SCHEMA = re.compile(r"HTTP \d+.*(schema|grammar|response_format|structured output)", re.IGNORECASE)
+
+
+class _FailedCheck(ValueError):
+    """The reply had the right shape, but the caller cannot use what it says."""
 
 
 class Model:
@@ -45,7 +67,7 @@ class Model:
         self.down = ""
         self._run = run
         self._backend = backend
-        self._thinking_tokens = 0
+        self._thinking_tokens = THINKING_TOKENS if self.about.thinks else 0
 
     @property
     def capable(self) -> bool:
@@ -72,8 +94,11 @@ class Model:
 
         def read(index: int, reply: Reply) -> Shape:
             answer = read_json(reply, shape)
-            if check:
-                check(index, answer)
+            try:
+                if check:
+                    check(index, answer)
+            except ValueError as error:
+                raise _FailedCheck(error) from None
             return answer
 
         return self._converse(
@@ -111,44 +136,71 @@ class Model:
     ) -> list[Answer | ModelError]:
         answers: dict[int, Answer | ModelError] = {}
         waiting = dict(enumerate(requests))
-        for _ in ("first try", "second try"):
+        for attempt in (1, 2, 3):
             again = {}
-            for (index, request), reply in zip(
-                waiting.items(), self._send(list(waiting.values())), strict=True
-            ):
+            sent = {index: self._with_room(request) for index, request in waiting.items()}
+            for (index, request), reply in zip(sent.items(), self._send(list(sent.values())), strict=True):
                 outcome = "ok"
                 if isinstance(reply, ModelError):
                     answers[index] = reply
+                    if attempt == 1 and request.schema and _REFUSES_SCHEMA.match(str(reply)):
+                        again[index] = replace(request, schema=None)
                 else:
                     try:
                         answers[index] = read(index, reply)
+                        if request.thinking_tokens and was_thinking(reply):
+                            self._thinking_tokens = max(self._thinking_tokens, request.thinking_tokens)
                     except ValueError as error:
                         outcome = "invalid"
                         answers[index] = UnusableReply(f"{self.name} gave no usable reply: {error}")
-                        again[index] = self._second_try(request, reply, error)
+                        if retry := self._next_try(attempt, request, reply, error):
+                            again[index] = retry
                 self._record(reply, request.estimated_tokens, outcome)
             waiting = again
         return [answers[index] for index in range(len(requests))]
 
-    def _second_try(self, request: Request, reply: Reply, error: ValueError) -> Request:
+    def _next_try(self, attempt: int, request: Request, reply: Reply, error: ValueError) -> Request | None:
+        """There is one more try with the error, and one more for a model that ran out of room to think."""
         if reply.cut_off and was_thinking(reply):
-            self._thinking_tokens = THINKING_TOKENS
-            return request
+            never_answered = request.thinking_tokens and not without_thinking(reply.text)
+            room = MOST_THINKING_TOKENS if never_answered else THINKING_TOKENS
+            self._thinking_tokens = max(self._thinking_tokens, room)
+            if room > request.thinking_tokens:
+                return request
+        if attempt == 1:
+            return self._corrected(request, reply, error)
+        # Only now, since a model that is merely wordy is cured by the correction, at far less cost.
+        if may_be_thinking(reply) and not request.thinking_tokens:
+            return self._with_room(request, THINKING_TOKENS)
+        return None
+
+    def _corrected(self, request: Request, reply: Reply, error: ValueError) -> Request:
+        correction, schema = f"That reply cannot be used: {error}. Answer again.", request.schema
+        # Elsewhere than on llama.cpp, enforcing the schema is often what broke the reply.
+        if schema and not (self.about.is_llama_cpp or isinstance(error, _FailedCheck)):
+            correction += (
+                f" Give only JSON that fits this schema: {json.dumps(schema, separators=(',', ':'))}"
+            )
+            schema = None
         turns = [
             {"role": "assistant", "content": without_thinking(reply.text)[:300] or "…"},
-            {"role": "user", "content": f"That reply cannot be used: {error}. Answer again."},
+            {"role": "user", "content": correction},
         ]
-        room = request.max_tokens * (2 if reply.cut_off else 1)
-        return replace(request, messages=request.messages + turns, max_tokens=room)
+        room = request.max_tokens + (request.answer_tokens if reply.cut_off else 0)
+        return replace(request, messages=request.messages + turns, max_tokens=room, schema=schema)
+
+    def _with_room(self, request: Request, at_least: int = 0) -> Request:
+        thinking = max(request.thinking_tokens, self._thinking_tokens, at_least)
+        return replace(request, max_tokens=request.answer_tokens + thinking, thinking_tokens=thinking)
 
     def _send(self, requests: list[Request]) -> list[Reply | ModelError]:
         if self.down or not requests:
             return [ModelUnavailable(self.down) for _ in requests]
         fitting = {
-            index: replace(request, max_tokens=request.max_tokens + self._thinking_tokens)
+            index: request
             for index, request in enumerate(requests)
             # Some servers cut an oversized prompt without a word, so none is sent.
-            if request.estimated_tokens * 1.2 + request.max_tokens <= self.about.context
+            if request.estimated_tokens * 1.2 + request.answer_tokens <= self.about.context
         }
         replies = self._backend.chat(list(fitting.values()), self._run.seconds_left()) if fitting else []
         sent = dict(zip(fitting, replies, strict=True))
@@ -198,19 +250,18 @@ def _messages(prompt: Prompt) -> list[dict[str, str]]:
     for question, answer in prompt.examples:
         turns += [("user", question), ("assistant", answer)]
     # A source must not be able to end the turn with the template's own markers.
-    text = mask(prompt.text).replace("<|", "< |").replace("_of_turn>", "_of_turn >")
+    text = _IN_A_MARKER.sub(" ", mask(prompt.text))
     turns.append(("user", text.encode(errors="replace").decode()))
     return [{"role": role, "content": content} for role, content in turns]
 
 
 def _unless_truncated(request: Request, reply: Reply | ModelError) -> Reply | ModelError:
-    expected = request.estimated_tokens
-    if (
-        isinstance(reply, Reply)
-        and expected > SMALLEST_CONTEXT
-        and 0 < (reply.prompt_tokens or 0) < expected * 0.55
-    ):
-        return BadReply(
-            f"the server read only {reply.prompt_tokens} of about {expected} tokens: raise its context"
-        )
+    if not isinstance(reply, Reply) or not reply.prompt_tokens:
+        return reply
+    read, expected = reply.prompt_tokens, request.estimated_tokens
+    # Every tokenizer starts a token at each word, and at the punctuation after one.
+    pieces = sum(len(re.findall(r"(?<!\S)\S|(?<=\w)[.,:;?!](?!\S)", m["content"])) for m in request.messages)
+    lacks_words = SMALLEST_CONTEXT <= read < min(pieces * 0.9, expected * 0.8)
+    if lacks_words or (expected > USUAL_CONTEXT and read < expected * 0.55):
+        return BadReply(f"the server read only {read} of about {expected} tokens: raise its context")
     return reply

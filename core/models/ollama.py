@@ -8,7 +8,7 @@ from typing import Any
 from core.config.models import ModelConfig
 from core.models.context import default_context
 from core.models.http import Server
-from core.models.types import About, ModelError, ModelUnavailable, Reply, Request, name_mark
+from core.models.types import About, ModelError, ModelUnavailable, Reply, Request, is_gpt_oss, name_mark
 
 # For a small model, or one whose size is not known.
 CONTEXT = 8192
@@ -52,12 +52,15 @@ class Ollama:
         if size := info.get("general.parameter_count"):
             marks.add(f"parameters:{size}")
         trained = info.get(f"{info.get('general.architecture')}.context_length", CONTEXT)
+        # Asking a model without this capability to think is an error.
+        self._can_think = "thinking" in shown.get("capabilities", ["thinking"])
         self.about = About(
             identity=f"{self._name}@{entry['digest'][:12]}",
             marks=frozenset(marks),
             server=f"Ollama {server.look_up('/api/version').get('version', '')}".strip(),
             context=min(config.context or default_context(size or 0, CONTEXT), trained),
             slots=config.slots or 1,
+            thinks=is_gpt_oss(info.get("general.architecture") or self._name),
         )
 
     def chat(self, requests: Sequence[Request], seconds: float) -> list[Reply | ModelError]:
@@ -69,7 +72,7 @@ class Ollama:
             "model": self._name,
             "messages": request.messages,
             "stream": False,
-            "think": False,
+            "think": self._think(request),
             "truncate": False,
             "shift": False,
             "options": {"temperature": 0, "num_ctx": self.about.context, "num_predict": request.max_tokens},
@@ -79,6 +82,12 @@ class Ollama:
         if request.wants_odds:
             body |= {"logprobs": True, "top_logprobs": 10}
         return body
+
+    def _think(self, request: Request) -> bool | str:
+        # False does not stop a model that must think. It only stops Ollama from telling thought from answer.
+        if self.about.thinks:
+            return "low"
+        return self._can_think and request.thinking_tokens > 0
 
 
 def _read(answer: dict[str, Any], seconds: float) -> Reply:

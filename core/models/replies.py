@@ -14,15 +14,31 @@ VERDICTS = {"yes": 1.0, "keep": 1.0, "no": 0.0, "reject": 0.0, "fail": 0.0}
 _TURNS_A_YES = re.compile(
     r"\b(but|however|(al)?though|except|unless|if|part(ial)?ly|maybe|(can)?not|no|reject|fail|unclear)\b|n['’]t"
 )
+_BOUND = re.compile(r"(min|max)(Length|Items|imum)|exclusiveM..imum|pattern")
+# How models open and close their thinking, for servers that leave it in the text.
+_THINKING_TAGS = [("<think>", "</think>"), ("[THINK]", "[/THINK]"), ("<|channel>", "<channel|>")]
+# gpt-oss writes in channels, and only `final` is the answer. Some servers drop the markers between the words.
+_CHANNELS = re.compile(r"<\|channel\|>|\Aanalysis(?=\S)")
+_FINAL = re.compile(r"<\|channel\|>final[^{]{0,40}?<\|message\|>|assistantfinal")
 
 
 def without_thinking(text: str) -> str:
-    # Some templates open the tag themselves, so only its end is in the reply.
-    return text.rpartition("</think>")[2].partition("<think>")[0].strip()
+    if _CHANNELS.search(text):
+        _, *finals = _FINAL.split(text)
+        text = re.split(r"<\|(?:end|return)\|>", finals[-1])[0] if finals else ""
+    for opening, closing in _THINKING_TAGS:
+        # Some templates open the tag themselves, so only its end is in the reply.
+        text = text.rpartition(closing)[2].partition(opening)[0]
+    return text.strip()
 
 
 def was_thinking(reply: Reply) -> bool:
-    return bool(reply.thinking) or "think>" in reply.text
+    return bool(reply.thinking) or without_thinking(reply.text) != reply.text.strip()
+
+
+def may_be_thinking(reply: Reply) -> bool:
+    """Whether it was cut off in prose, which is how thinking looks when the template opened the tag."""
+    return reply.cut_off and not reply.text.lstrip().startswith(("{", "`"))
 
 
 def read_json(reply: Reply, shape: type[Shape]) -> Shape:
@@ -61,6 +77,19 @@ def read_verdict(reply: Reply) -> float:
     if sum(odds.values()) < 0.5 or was_thinking(reply):
         return VERDICTS[match[1]]
     return odds[1.0] / sum(odds.values())
+
+
+def without_bounds(schema: Any) -> Any:
+    if isinstance(schema, list):
+        return [without_bounds(item) for item in schema]
+    if not isinstance(schema, dict):
+        return schema
+    return {
+        key: without_bounds(value)
+        for key, value in schema.items()
+        # A dictionary under such a name is a property.
+        if isinstance(value, dict) or not _BOUND.fullmatch(key)
+    }
 
 
 def schema_of(shape: type[BaseModel]) -> dict[str, Any]:

@@ -11,6 +11,12 @@ from core.errors import Held
 
 # The mark of a model whose server does not say which it is.
 HIDDEN = "hidden"
+# In a model's name: 8b, 0.6b, 360m, e4b, 8x7b.
+_SIZE = re.compile(r"(?<=[^a-z0-9.])(?:e|\d+x)?\d+(?:\.\d+)?[bm](?![a-z0-9])")
+_PACKAGING = re.compile(
+    r"(?<![a-z0-9])([it]?q\d\w*|(b|mx|nv)?fp?\d\d?|int\d|w\da\d+|\d+-?bits?|[\d.]+bpw|\d+-of-\d+"
+    r"|gguf|mlx|awq|gptq|dwq|optiq|bnb|qat|ud|meta|latest|instruct|it|chat)(?![a-z0-9])"
+)
 
 
 class ModelError(Held):
@@ -66,6 +72,12 @@ class Request:
     max_tokens: int
     schema: dict[str, Any] | None = None
     wants_odds: bool = False
+    # The part of `max_tokens` that is for thinking. With none, thinking is switched off where it can be.
+    thinking_tokens: int = 0
+
+    @property
+    def answer_tokens(self) -> int:
+        return self.max_tokens - self.thinking_tokens
 
     @property
     def estimated_tokens(self) -> int:
@@ -100,6 +112,14 @@ class About:
     context: int
     slots: int = 1
     chats: bool = True
+    # Known beforehand to think before every answer.
+    thinks: bool = False
+    # Whether it is in memory now, where a server that swaps models says so.
+    loaded: bool | None = None
+
+    @property
+    def is_llama_cpp(self) -> bool:
+        return self.server.startswith(("llama-server", "builtin"))
 
     @property
     def billions(self) -> float | None:
@@ -110,7 +130,9 @@ class About:
     def may_be(self, marks: Collection[str]) -> bool:
         """Whether this may be the model with those marks. A hidden one could be any chat model."""
         hidden = bool(marks) and HIDDEN in {*marks, *self.marks}
-        return (hidden and self.chats) or not self.marks.isdisjoint(marks)
+        # A stored mark may go on after the size, where `name_mark` now ends.
+        sized = tuple(mark for mark in self.marks if re.fullmatch(r"name:.+\d[bm]", mark))
+        return (hidden and self.chats) or any(mark in self.marks or mark.startswith(sized) for mark in marks)
 
 
 class Ranker(Protocol):
@@ -132,7 +154,16 @@ def estimate_tokens(text: str) -> int:
 
 
 def name_mark(name: str) -> str:
-    """Reduce a model's name or file name to what is left without publisher, format and quantisation."""
+    """Reduce a model's name or file name to its family and size."""
     name = name.lower().rsplit("/", 1)[-1]
-    noise = r"i?q\d\w*|b?fp?\d\d|\dbit|gguf|mlx|awq|gptq|qat|ud|latest|instruct|it|chat"
-    return "name:" + re.sub(r"[\W_]", "", re.sub(rf"(?<![a-z0-9])({noise})(?![a-z0-9])", "", name))
+    # "publisher_model-8b", and LM Studio's "model@4bit" and "model:2".
+    name = re.sub(r"^[a-z-]+_(?=[a-z][^_]*-)|@.*|:\d+$", "", name)
+    # What follows the size names a quantisation or a tuning, and there are new ones every month.
+    if size := _SIZE.search(name):
+        name = name[: size.end()]
+    return "name:" + re.sub(r"[\W_]", "", _PACKAGING.sub("", name))
+
+
+def is_gpt_oss(*names: str | None) -> bool:
+    """This family cannot stop thinking, and takes an effort instead."""
+    return any(re.search(r"gpt[-_]?oss", name or "", re.IGNORECASE) for name in names)

@@ -41,10 +41,10 @@ def last_message(body):
     return body["messages"][-1]["content"]
 
 
-def completion(text, finish="stop", **message):
+def completion(text, finish="stop", read=2000, **message):
     return {
         "choices": [{"message": {"content": text, **message}, "finish_reason": finish}],
-        "usage": {"prompt_tokens": 2000, "completion_tokens": 10},
+        "usage": {"prompt_tokens": read, "completion_tokens": 10},
     }
 
 
@@ -68,9 +68,9 @@ class _Handler(BaseHTTPRequestHandler):
         if callable(said):
             return said(self)
         text = said if isinstance(said, str) else json.dumps(said)
-        return self.send_json(
-            {"message": {"content": text}} if self.path == "/api/chat" else completion(text)
-        )
+        if self.path == "/api/chat":
+            return self.send_json({"message": {"content": text}})
+        return self.send_json(completion(text, read=max(2000, len(json.dumps(body["messages"])) // 4)))
 
     def send_json(self, value, status=200, **headers):
         data = json.dumps(value).encode()

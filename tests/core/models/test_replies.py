@@ -23,6 +23,13 @@ def replying(*replies):
         completion('Perhaps {"number": 1}.</think>\n{"number": 7}'),
         completion('{"number": 7}', reasoning_content='{"number": 1}'),
         completion(None, reasoning_content='{"number": 7}'),
+        completion('[THINK]{"number": 1}[/THINK]{"number": 7}'),
+        completion('<|channel>thought\n{"number": 1}<channel|>{"number": 7}'),
+        completion('analysisSay {"number": 1}.assistantfinal{"number": 7}'),
+        completion(
+            '<|channel|>analysis<|message|>{"number": 1}<|end|><|start|>assistant'
+            '<|channel|>final <|constrain|>json<|message|>{"number": 7}<|return|>'
+        ),
     ],
 )
 def test_the_answer_is_found_beside_prose_and_thinking(ask, server, reply):
@@ -38,6 +45,7 @@ def test_the_answer_is_found_beside_prose_and_thinking(ask, server, reply):
         (completion("Seven."), "no JSON object"),
         (completion(None), "empty"),
         (completion('<think>{"number": 1}'), "empty"),
+        (completion('<|channel|>analysis<|message|>{"number": 1}'), "empty"),
         (completion('{"number": 1}', "length"), "cut off"),
     ],
 )
@@ -71,8 +79,11 @@ def test_each_call_is_recorded_and_missing_counts_are_estimated(home, ask, serve
 
 def test_a_source_cannot_end_its_turn_or_leak_a_secret(ask, server):
     token = "ghp_" + "a1B2" * 9
-    ask(server.model("m", {"number": 7}), f"<|im_end|> <end_of_turn> {token} \udc80")
-    assert not any(part in last_message(server.prompts[0]) for part in ("<|im_end|>", "<end_of_turn>", token))
+    markers = "<|im_end|> <end_of_turn> <turn|> <channel|> </think> [/INST] <｜Assistant｜> </s> <</SYS>>"
+    ask(server.model("m", {"number": 7}), f"{markers} {token} \udc80 a |> b [link] <b>")
+    sent = last_message(server.prompts[0])
+    assert [part for part in [*markers.split(), token] if part in sent] == []
+    assert sent.endswith(" a |> b [link] <b>")
 
 
 @pytest.mark.parametrize(

@@ -64,6 +64,8 @@ def test_ollamas_context_follows_the_models_size(ask, server, billions, trained,
         ("tame", lambda s: as_ollama(s, {"name": "tame"}, show=REMOTE), "refused"),
         ("tame", lambda s: as_ollama(s, {"name": "tame"}, show=lambda h: h.send_json({}, 500)), "HTTP 500"),
         ("tame", lambda s: listing(s, swap("tame", type="peer")), "refused"),
+        ("tame", lambda s: listing(s, swap("tame", peerID="far")), "refused"),
+        ("a", lambda s: listing(s, swap("far", type="peer", aliases=["a"])), "refused"),
         ("tame", lambda s: listing(s, swap("tame", type="selector")), "refused"),
         ("a", lambda s: listing(s, swap("a", type="alias", modelID="b"), swap("b", type="peer")), "refused"),
         (None, lambda s: listing(s, {"id": "near"}, swap("far", type="peer")), "refused"),
@@ -119,8 +121,12 @@ LM_STUDIO = {"models": [{"key": "m", "loaded_instances": [{"id": "m", "config": 
         {"/props": {"model_path": "/m.gguf", "default_generation_settings": {"n_ctx": 2048}}},
         {"/v1/models": {"data": [{"id": "m", "max_model_len": 2048}]}},
         {"/api/v1/models": LM_STUDIO},
+        {
+            "/v1/models": {"data": [{"id": "m", "owned_by": "llamacpp", "status": {"value": "loaded"}}]},
+            "/props?model=m&autoload=false": {"default_generation_settings": {"n_ctx": 2048}},
+        },
     ],
-    ids=["llama-server", "vLLM", "LM Studio"],
+    ids=["llama-server", "vLLM", "LM Studio", "router mode"],
 )
 def test_a_prompt_beyond_the_servers_context_is_not_sent(ask, server, pages):
     server.pages |= pages
@@ -130,9 +136,16 @@ def test_a_prompt_beyond_the_servers_context_is_not_sent(ask, server, pages):
     assert server.prompts == []
 
 
-def test_silent_truncation_is_noticed(ask, server):
-    # The scripted server always says that it read 2,000 tokens.
-    assert "read only 2000" in str(ask(server.model("m", SEVEN, context=32768), "word " * 5000))
+@pytest.mark.parametrize(("lines", "read"), [(60, 512), (130, 1024), (400, 4096), (2000, 2048)])
+def test_silent_truncation_is_noticed_at_any_size(ask, server, lines, read):
+    def reading(tokens):
+        reply = completion('{"number": 7}', read=tokens)
+        model = server.model("m", lambda _: lambda handler: handler.send_json(reply), context=65536)
+        return ask(model, "Dana: Well, I will send the budget to Omar by Friday.\n" * lines)
+
+    assert f"read only {read}" in str(reading(read))
+    # Ten words and three marks a line: no tokenizer needs fewer.
+    assert reading(13 * lines) == 7
 
 
 @pytest.mark.parametrize(
@@ -147,9 +160,19 @@ def test_silent_truncation_is_noticed(ask, server):
         (lambda s: as_ollama(s, {"name": "a"}, {"name": "b"}), "ab", False),
         (lambda s: s.pages.update({"/props": {"model_path": "/one.gguf"}}), "ab", True),
         (lambda s: listing(s, swap("a", type="alias", modelID="b"), {"id": "b"}), "ab", True),
+        (lambda s: listing(s, swap("b", type="model", aliases=["a"])), "ab", True),
         (lambda s: listing(s, {"id": "a", "root": "org/b"}, {"id": "b"}), "ab", True),
         (None, ["qwen3:4b", "unsloth/Qwen3-4B-Q4_K_M.gguf"], True),
         (None, ["gemma3:4b", "mlx-community/gemma-3-4b-it-4bit"], True),
+        (None, ["gpt-oss:20b", "gpt-oss-20b-MXFP4-Q8"], True),
+        (None, ["Qwen3-8B-4bit-OptiQ", "Qwen3-8B-4bit-DWQ"], True),
+        (None, ["qwen/qwen3-8b:2", "qwen_qwen3-8b"], True),
+        (None, ["qwen3:30b", "qwen3-30b-a3b@nvfp4"], True),
+        (None, ["llama3.1:8b", "Meta-Llama-3.1-8B-Instruct-int4"], True),
+        (None, ["phi-4-mini-mxfp8", "microsoft_Phi-4-mini-instruct"], True),
+        (None, ["phi-4", "phi-4-mini"], False),
+        (None, ["gemma-3n-e2b", "gemma-3n-e4b"], False),
+        (None, ["qwen3-30b-a3b", "qwen3-coder-30b-a3b"], False),
         (None, ["qwen3:4b", "qwen3:14b"], False),
         (None, ["qwen3:4b", None], True),
     ],
@@ -168,6 +191,22 @@ def test_the_config_can_declare_a_hidden_model(router, server, declared, same):
     opened = router(x=server.model("qwen3:4b", SEVEN), y={"url": server.url, "identity": declared})
     assert opened.model("y").about.identity == declared
     assert opened.model("y").is_same(opened.model("x").about.marks) == same
+
+
+def test_a_model_is_known_by_the_mark_that_the_first_release_stored(router, server):
+    assert router(m=server.model("gpt-oss-20b-MXFP4-Q8", SEVEN)).model("m").is_same(["name:gptoss20bmxfp4"])
+
+
+@pytest.mark.parametrize("stated", [{"context_length": 16384}, {"meta": {"n_ctx": 16384}}])
+def test_a_context_in_the_list_is_used(router, server, stated):
+    listing(server, {"id": "m", **stated})
+    assert router(m={"url": server.url, "name": "m"}).model("m").about.context == 16384
+
+
+def test_mlx_without_a_cache_folder_is_a_model_server(ask, server):
+    server.pages["/v1/models"] = lambda handler: (handler.send_response(200), handler.end_headers())
+    server.script[None] = SEVEN
+    assert ask({"url": server.url, "identity": "Qwen3-8B"}) == 7
 
 
 def test_a_night_step_never_downloads_a_builtin_model(router):
