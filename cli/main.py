@@ -14,8 +14,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     name, handler = arguments.pop("command"), arguments.pop("handler")
     config_file: Path | None = arguments.pop("config", None)
     as_json, quiet = arguments.pop("json", False), arguments.pop("quiet", False)
+    from core import macos
     from core.console import conclude
 
+    macos.fetch_cloud_files()
     command = pkgutil.resolve_name(handler)
     return conclude(name, lambda: command(name, config_file, **arguments), as_json=as_json, quiet=quiet)
 

@@ -1,10 +1,10 @@
 """`schedule`: prints, installs or removes the night's cron lines."""
 
 import os
-import sys
 from pathlib import Path
 
 from cli.running import opened
+from core import macos
 from core.config import Config
 from core.config.lanes import BUILTIN_LANES
 from core.config.load import load
@@ -29,10 +29,10 @@ def schedule(name: str, config_file: Path | None, install: bool, remove: bool, e
         # Without the config, which may be gone by now.
         return Outcome(name, summary=_remove())
     if example:
-        lines = EXAMPLE_HEADING + crontab.block(_example_config(), EXAMPLE_LAUNCHER)
+        lines = EXAMPLE_HEADING + crontab.block(_example_config(), EXAMPLE_LAUNCHER, on_mac=False)
     else:
         config = load(config_file)
-        lines = crontab.block(config, crontab.launcher_for(config))
+        lines = crontab.block(config, crontab.launcher_for(config), on_mac=macos.is_mac())
     text = "\n".join(lines)
     if install and not example:
         return Outcome(name, summary=_install(config, lines), extra={"crontab": text})
@@ -58,7 +58,7 @@ def _install(config: Config, lines: list[str]) -> str:
         summary += " Lines outside the block also start nightlanes: remove them with `crontab -e`."
     if config.mail and config.mail.password_env:
         summary += f" Cron does not see ${config.mail.password_env} unless the crontab sets it."
-    if sys.platform == "darwin":
+    if macos.is_mac():
         summary += " To read Documents, Desktop or iCloud Drive, /usr/sbin/cron needs Full Disk Access."
     return summary
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from filelock import Timeout
 
-from core import state
+from core import macos, state
 from core.config import Config
 from core.errors import Failed, Held, UsageError
 from core.run import Outcome, Run, log
@@ -26,7 +26,7 @@ TROUBLES_SHOWN = 3
 
 def execute(config: Config, step: Step, **arguments: Any) -> Outcome:
     """Run a step. Its work function takes the Run and `arguments`, and returns a one-line summary."""
-    with ExitStack() as stack:
+    with macos.awake(), ExitStack() as stack:
         state_error = ""
         try:
             if not _take_lock(config, step, stack):

@@ -7,7 +7,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -69,6 +69,22 @@ def run_attached(command: Sequence[str | Path]) -> int:
         return subprocess.call(command)
     except OSError as error:
         raise ProcessError(f"{command[0]} could not be started: {error.strerror}") from None
+
+
+@contextlib.contextmanager
+def beside(command: Sequence[str | Path]) -> Iterator[None]:
+    """Keep a program running meanwhile."""
+    nowhere = subprocess.DEVNULL
+    try:
+        process = subprocess.Popen(
+            command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
+        )
+    except OSError as error:
+        raise ProcessError(f"{command[0]} could not be started: {error.strerror}") from None
+    try:
+        yield
+    finally:
+        _stop(process)
 
 
 def _collect(process: subprocess.Popen[bytes], deadline: float, limit: int) -> Finished:

@@ -79,6 +79,8 @@ def explain(error: OSError) -> str:
             f"{MACOS_DENIAL}. Give Full Disk Access to /usr/sbin/cron and to your terminal "
             "in System Settings > Privacy & Security."
         )
+    if error.errno == errno.EDEADLK:
+        return "is in the cloud and could not be fetched. In Finder, choose Keep Downloaded for its folder."
     if isinstance(error, PermissionError):
         return f"{DENIAL}. Give this user read access to it."
     return f"cannot be read ({error.strerror or error}). Check the path and its disk."

@@ -12,7 +12,7 @@ from brief.delivery.channel import Channel, DeliveryError
 from brief.delivery.channels import channels_of
 from brief.doctor import folders, models, schedule, state
 from brief.doctor.check import Check
-from core import deadline
+from core import deadline, macos
 from core.config import Config
 from core.fact import PROBLEMS
 from core.run import Run
@@ -50,13 +50,14 @@ def doctor(run: Run, for_brief: bool = False) -> str:
 
 def _checks(run: Run, for_brief: bool) -> list[Check]:
     config = run.config
+    missed = macos.is_mac() and not for_brief and schedule.has_missed(run.db, config)
     groups: dict[str, Callable[[], list[Check]]] = {
         "config": partial(_config, config),
         **folders.checks(config, {} if for_brief else folders.seen_unattended(run.db)),
         "models": partial(models.checks, config, models.grades(run.db)),
         "vault git": partial(_git, config),
         **{channel.name: partial(_channel, channel) for channel in channels_of(config)},
-        "schedule": partial(schedule.checks, config, for_brief),
+        "schedule": partial(schedule.checks, config, for_brief, missed),
     }
     end = time.monotonic() + min(SECONDS, run.seconds_left())
     tasks = {name: deadline.start(group) for name, group in groups.items()}

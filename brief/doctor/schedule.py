@@ -2,30 +2,42 @@
 
 import os
 import shlex
-import sys
+import sqlite3
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
 
 from brief.doctor.check import Check
+from core import macos
 from core.config import Config
 from core.errors import Failed, UsageError
 from core.fact import Level
-from core.schedule import crontab, steps
+from core.schedule import crontab, due, steps
 
 INSTALL = "Run `nightlanes schedule --install`."
+SWITCHED_OFF = (
+    "Steps were due and have not run. If the Mac has been awake for half an hour, macOS has switched cron "
+    "off: allow it in System Settings > General > Login Items."
+)
 
 
-def checks(config: Config, unattended: bool) -> list[Check]:
+def has_missed(db: sqlite3.Connection, config: Config) -> bool:
+    with suppress(sqlite3.Error, OSError):
+        return any(step.missed for step in due.step_standings(db, config))
+    return False
+
+
+def checks(config: Config, unattended: bool, missed: bool) -> list[Check]:
     try:
-        level, text = _schedule(config, unattended)
+        level, text = _schedule(config, unattended, missed)
     except (Failed, UsageError) as error:
         # Another scheduler may be starting the nights; the brief says so when none does.
         level, text = "INFO" if unattended else "WARN", str(error)
     return [Check.of("schedule", level, text)]
 
 
-def _schedule(config: Config, unattended: bool) -> tuple[Level, str]:
+def _schedule(config: Config, unattended: bool, missed: bool) -> tuple[Level, str]:
     before, block, after = crontab.split(crontab.read())
     by_hand = crontab.own_lines(before + after)
     if not crontab.is_for(block, config):
@@ -41,6 +53,13 @@ def _schedule(config: Config, unattended: bool) -> tuple[Level, str]:
         return "WARN", f"The crontab still starts {', '.join(gone)}, which the config lacks. {INSTALL}"
     if not os.access(program := _program(commands[-1]), os.X_OK):
         return "FAIL", f"The crontab starts {program}, which is not there. {INSTALL}"
+    if lacking := [
+        each for each in crontab.program_folders(config) if crontab.quote(each) not in commands[-1]
+    ]:
+        return "WARN", f"The night needs programs in {', '.join(lacking)}, off cron's PATH. {INSTALL}"
+    if macos.is_mac():
+        # launchd starts cron by itself, and nothing short of root can ask whether it is allowed to.
+        return ("WARN", SWITCHED_OFF) if missed else ("OK", f"The crontab has all {len(night)} steps.")
     if not unattended and not _cron_is_running():
         return "WARN", "No cron daemon is running. Start it, as with `sudo systemctl enable --now cron`."
     return "OK", f"Cron starts all {len(night)} steps."
@@ -52,8 +71,5 @@ def _program(line: str) -> Path:
 
 
 def _cron_is_running() -> bool:
-    # launchd starts cron by itself when there is a crontab.
     names = (process.info["name"] for process in psutil.process_iter(["name"]))
-    return sys.platform == "darwin" or any(
-        name in ("cron", "crond", "fcron", "systemd-cron") for name in names
-    )
+    return any(name in ("cron", "crond", "fcron", "systemd-cron") for name in names)

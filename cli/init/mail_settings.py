@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from cli.init.dialogue import Dialogue
 from cli.init.places import written
+from core import macos
 from core.config.brief import MailConfig
 from core.errors import UsageError
 from core.loopback import is_loopback
@@ -42,7 +43,9 @@ def _ask(talk: Dialogue) -> dict[str, Any]:
     if not address:
         return {}
     mail: dict[str, Any] = {"to": address}
-    usual = PROVIDERS.get(address.rpartition("@")[2].lower(), "sendmail")
+    domain = address.rpartition("@")[2].lower()
+    # A Mac's own sendmail takes every message, and seldom delivers one.
+    usual = PROVIDERS.get(domain, f"smtp.{domain}" if macos.is_mac() and "@" in address else "sendmail")
     host, _, port = talk.ask("SMTP server as HOST or HOST:PORT, or sendmail", usual).partition(":")
     if host != "sendmail":
         mail |= {"host": host} | ({"port": int(port) if port.isdecimal() else port} if port else {})

@@ -10,6 +10,7 @@ from core.config.models import BUILTIN_JUDGE
 from core.errors import UsageError
 from core.loopback import require_loopback
 from core.models import builtin
+from core.models.types import HIDDEN
 
 # In billions of parameters. A larger worker reads too little in a night, so it is not the default.
 LARGEST_WORKER = 40
@@ -22,11 +23,12 @@ def choose(
 ) -> dict[str, Any]:
     found = [] if only_builtin else _search(urls, talk)
     if wanted and not any(is_called(model, wanted) for model in found):
-        have = ", ".join(model.name for model in found) or "none"
+        have = ", ".join(model.name or model.short_name for model in found) or "none"
         raise UsageError(f"--worker: no running server has a local model `{wanted}` (found: {have}).")
     if not found:
         talk.say("Models: the builtin pair, which is small. Add a server's model under `models` later.")
         return {}
+    found = _without_swaps(found, wanted, talk)
     worker = next((model for model in found if wanted and is_called(model, wanted)), None)
     labels = [f"{model.short_name} ({model.about.server}, {model.url})" for model in found]
     worker = worker or found[talk.pick("Which model should read your sources", labels)]
@@ -35,7 +37,9 @@ def choose(
     chosen = {_key(worker): worker}
     if reviewer:
         chosen[_key(reviewer) if _key(reviewer) not in chosen else "reviewer"] = reviewer
-    models = {key: {"url": model.url, "name": model.name} for key, model in chosen.items()}
+    models = {key: _entry(model) for key, model in chosen.items()}
+    if any(HIDDEN in model.about.marks for model in found):
+        talk.say("mlx_lm.server does not name its model. Give its `identity` to pair it with another one.")
     workers, reviewers = list(models), list(models)[1:]
     is_weak = reviewer is None or (reviewer.billions or SMALLEST_REVIEWER) < SMALLEST_REVIEWER
     if is_weak and builtin.is_installed() and not (self_review and reviewer is None):
@@ -65,13 +69,30 @@ def _search(urls: list[str], talk: Dialogue) -> list[Found]:
     return sorted(found, key=preference)
 
 
+def _without_swaps(found: list[Found], wanted: str | None, talk: Dialogue) -> list[Found]:
+    """Leave out the models for which a server would unload the one that the person is using."""
+    in_use = {model.url for model in found if model.about.loaded}
+    kept = []
+    for model in found:
+        if model.url in in_use and not model.about.loaded and not (wanted and is_called(model, wanted)):
+            talk.say(f"Passed over: {model.name} is not loaded. `--worker` can name it.")
+        else:
+            kept.append(model)
+    return kept
+
+
+def _entry(model: Found) -> dict[str, str]:
+    entry = {"url": model.url, "name": model.name, "identity": model.identity}
+    return {key: value for key, value in entry.items() if value}
+
+
 def preference(model: Found) -> tuple[bool, float]:
     size = model.billions or SMALLEST_REVIEWER
     return (True, size) if size > LARGEST_WORKER else (False, -size)
 
 
 def is_called(model: Found, name: str) -> bool:
-    return name.lower() in (model.name.lower(), model.short_name.lower())
+    return name.lower() in ((model.name or "").lower(), model.short_name.lower())
 
 
 def _key(model: Found) -> str:

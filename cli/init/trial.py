@@ -1,4 +1,4 @@
-"""Passes one sample finding through the real gate, to show that a night's findings can get through."""
+"""Has the worker read a sample meeting and the gate judge a sample finding, to show that a night can work."""
 
 import tempfile
 from pathlib import Path
@@ -8,6 +8,8 @@ from core.config import Config
 from core.errors import Failed
 from core.execute import execute
 from core.files import sha256
+from core.models.model import Model
+from core.models.types import ModelError
 from core.report import Evidence, Finding, Report, ReportSource
 from core.run import Run
 from core.schedule.steps import MINUTE, Step
@@ -19,10 +21,10 @@ CLAIM = "Dana will send the budget to Omar by Friday."
 
 
 def run_trial(config: Config, talk: Dialogue) -> str:
-    talk.say(f"Passing a sample finding through the gate: “{CLAIM}”")
+    talk.say(f"Asking the worker about a sample meeting, and passing a finding through the gate: “{CLAIM}”")
     outcome = execute(config, TRIAL)
     if outcome.status != "ok":
-        raise Failed(f"The sample finding did not pass the gate. {outcome.summary}")
+        raise Failed(outcome.summary)
     return outcome.summary
 
 
@@ -36,11 +38,26 @@ def trial(run: Run) -> str:
     with tempfile.TemporaryDirectory() as folder:
         meeting = Path(folder) / "sample.txt"
         meeting.write_text(MEETING)
+        _ask_worker(worker, meeting)
         source = ReportSource(id=1, path=str(meeting), sha256=sha256(MEETING.encode()))
         report = Report(lane="action-items", canary_set="tasks", sources=[source], findings=[finding])
         judge_report(run, report)
     if finding.verdict != "KEEP":
-        run.hold(f"{finding.verdict}: {finding.reason} `nightlanes doctor` gives the fix")
+        why = f"{finding.verdict}: {finding.reason}"
+        run.hold(f"The sample finding did not pass the gate. {why} `nightlanes doctor` gives the fix")
         return ""
     label = "Self-review" if report.self_review else "Review"
     return f"The sample was kept. {label}: {finding.reason} The {report.canaries}"
+
+
+def _ask_worker(worker: Model, meeting: Path) -> None:
+    """Send the prompt that an unbenched worker gets at night. How well it answers is for the bench to say."""
+    from lanes.runner.spec import builtin_spec
+    from lanes.runner.stating import Place, state
+    from lanes.runner.unread import open_source
+
+    source = open_source(str(meeting))
+    place = next(Place(at, "task", 1) for at, line in enumerate(source.lines) if QUOTE in line.text)
+    (answer,) = state(worker, builtin_spec("action-items"), source, [place])
+    if isinstance(answer, ModelError):
+        raise Failed(f"The worker failed on a sample meeting: {answer}. Put another first in `roles.worker`")

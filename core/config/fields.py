@@ -72,6 +72,10 @@ def _cron(value: str) -> str:
         if len(fields) != 5:
             raise CronSimError("five fields are needed")
         CronSim(" ".join(fields), clock.now())
+        # cronsim also knows L, W, # and 5/10, which cron refuses or misreads.
+        for part in ",".join(fields).lower().split(","):
+            if not re.fullmatch(r"(\*|(\d+|[a-z]{3})-(\d+|[a-z]{3}))(/\d+)?|\d+|[a-z]{3}", part):
+                raise CronSimError(f"not every cron understands {part.upper()}")
     except CronSimError as error:
         raise ValueError(f'{value!r} is not a cron schedule ({error}): write it like "0 6 * * 3"') from None
     return " ".join(fields)

@@ -47,6 +47,26 @@ def _connect_server(config: ModelConfig, seconds: float) -> Backend:
     return openai.OpenAI(server, config) if installed is None else ollama.Ollama(server, config, installed)
 
 
+def models_at(url: str, seconds: float) -> list[ModelConfig]:
+    """Return the models that a server can be asked for without a download. Raises ModelUnavailable."""
+    from core.models import http, ollama, openai
+
+    server = http.Server(ModelConfig(url=url), seconds)
+    try:
+        if (installed := ollama.installed(server)) is not None:
+            return [ModelConfig(url=url, name=str(model["name"])) for model in installed]
+        listing = openai.listed(server)
+        names = [str(model["id"]) for model in listing or []]
+        if listing is not None and openai.is_mlx(server, listing):
+            # Any name would replace the model that it was started with. Only a folder can be known as that.
+            folder = next((name.rpartition("/")[2] for name in names if name.startswith("/")), None)
+            return [ModelConfig(url=url, identity=folder)]
+        return [ModelConfig(url=url, name=name) for name in names]
+    except (LookupError, TypeError, AttributeError):
+        # Some other program has the port.
+        return []
+
+
 def unfit(about: About, grade: Grade, role: Role) -> str:
     """Say why a live model may not hold a role; empty if it may."""
     if role == "reviewer":

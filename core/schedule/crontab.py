@@ -6,13 +6,15 @@ import shlex
 import shutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from core import process
+from core import macos, process
 from core.config import Config
 from core.config.probes import CommandProbe
 from core.errors import Failed, UsageError
-from core.schedule.steps import Step, night
+from core.git import GitError, git
+from core.schedule.steps import MINUTE, Step, night
 
 BEGIN = "# BEGIN nightlanes (`nightlanes schedule --install` rewrites this block)"
 END = "# END nightlanes"
@@ -34,11 +36,13 @@ KEPT_VARIABLES = [
 ]
 # Vixie cron, on Debian and macOS, reads no more than 1,000 bytes of a command.
 LONGEST_COMMAND = 990
+# In minutes. A step earlier than this before the brief belongs to the day, and is not stayed awake for.
+LONGEST_NIGHT = 12 * 60
 
 
-def block(config: Config, launcher: Sequence[str]) -> list[str]:
+def block(config: Config, launcher: Sequence[str], *, on_mac: bool) -> list[str]:
     """Return the marked lines. `launcher` is what stands before each step's own words."""
-    lines = [BEGIN]
+    lines = [BEGIN, *(_staying_awake(night(config)) if on_mac else [])]
     for step in [*night(config), CATCH_UP]:
         if step is CATCH_UP:
             lines.append("# Cron skips what falls due while the machine sleeps. This runs it afterwards.")
@@ -49,11 +53,30 @@ def block(config: Config, launcher: Sequence[str]) -> list[str]:
     return [*lines, END]
 
 
+def _staying_awake(steps: list[Step]) -> list[str]:
+    """Return the lines that keep a Mac awake between the steps. Each step sees to that while it runs."""
+    starts = {}
+    for step in steps:
+        minute, hour = step.schedule.split()[:2]
+        if minute.isdigit() and hour.isdigit():
+            starts[step.name] = int(hour) * 60 + int(minute)
+    if "brief" not in starts:
+        return []
+    leads = [(starts["brief"] - start) % (24 * 60) for start in starts.values()]
+    length = max(lead for lead in leads if lead <= LONGEST_NIGHT)
+    hours, minutes = divmod((starts["brief"] - length) % (24 * 60), 60)
+    schedule = f"{minutes} {hours} * * *"
+    return [
+        "# On mains power, this keeps the Mac awake until the brief has started.",
+        f"{schedule:<13} {macos.CAFFEINATE} -s -t {(length + 2) * MINUTE}",
+    ]
+
+
 def launcher_for(config: Config) -> list[str]:
     script = Path(sys.executable).with_name("nightlanes")
     program = [str(script)] if script.exists() else [sys.executable, "-P", "-m", "cli.main"]
     settings = [f"{name}={os.environ[name]}" for name in KEPT_VARIABLES if os.environ.get(name)]
-    if folders := _program_folders(config):
+    if folders := program_folders(config):
         settings.append(f"PATH={os.pathsep.join(folders + CRON_PATH)}")
     # Set on each line, since a variable of the crontab would reach the person's own jobs below.
     environment = ["/usr/bin/env", *settings] if settings else []
@@ -71,16 +94,31 @@ def quote(word: str) -> str:
     return r"\%".join(shlex.quote(part).replace("\\", "\\''") if part else "" for part in word.split("%"))
 
 
-def _program_folders(config: Config) -> list[str]:
+def program_folders(config: Config) -> list[str]:
     """Return the folders outside cron's own PATH that hold a program the night may start."""
     commands = [" ".join(probe.run) for probe in config.probes if isinstance(probe, CommandProbe)]
     commands += config.brief.command or []
     commands += config.mail.password_command if config.mail else []
+    commands += _git_filters(config)
     # Every word, so that the programs inside `sh -c "…"` are found too.
     words = ["git", "nvidia-smi", *(w for c in commands for w in re.findall(r"[\w./+-]+", c) if "/" not in w)]
+    # `git lfs` starts `git-lfs`.
+    words += [f"git-{word}" for word in words]
     folders = {str(Path(found).parent) for word in words if (found := shutil.which(word))}
     wanted = [folder for folder in map(os.path.normpath, os.get_exec_path()) if folder in folders]
     return [folder for folder in dict.fromkeys(wanted) if folder.startswith("/") and folder not in CRON_PATH]
+
+
+def _git_filters(config: Config) -> list[str]:
+    """Return the commands through which git passes files, such as git-crypt's and git-lfs's."""
+    sentinel = config.lanes.get("codebase-sentinel")
+    commands = []
+    for folder in [config.vault, *(sentinel.sources if sentinel else [])]:
+        with suppress(GitError):
+            pattern = r"^(filter\..*\.(clean|smudge|process)|diff\..*\.textconv)$"
+            settings = git(folder, "config", "--get-regexp", pattern, timeout=5).text
+            commands += [line.partition(" ")[2] for line in settings.splitlines()]
+    return commands
 
 
 def read() -> list[str]:

@@ -1,6 +1,7 @@
 """Probes that ask another program: the service manager, or any Nagios plug-in."""
 
 import os
+import re
 import sys
 from collections.abc import Mapping
 from fnmatch import fnmatchcase
@@ -66,5 +67,15 @@ def _systemd(probe: ServicesProbe) -> dict[str, bool]:
 
 def _launchd(probe: ServicesProbe) -> dict[str, bool]:
     rows = [line.split("\t") for line in output_of(["launchctl", "list"], probe.timeout).splitlines()[1:]]
-    # A job that is running again has got over its last exit code.
-    return {row[2]: row[0] == "-" and row[1] not in ("0", "-") for row in rows if len(row) == 3}
+    # Under cron, that list is of another session than the one with the person's own agents.
+    session = process.run(
+        ["launchctl", "print", f"gui/{os.getuid()}"], timeout=probe.timeout, limit=MAX_OUTPUT
+    )
+    if table := re.search(r"(?ms)^\s*services = \{$(.*?)^\s*\}", session.text):
+        rows += re.findall(r"(?m)^\s*(\S+)[ \t]+(-|-?\d+|\(\w+\))[ \t]+(\S.*)$", table[1])
+    # A job that is running again has got over its last exit code. "(pe)" and the like are no failures.
+    return {
+        row[2]: row[0] in ("-", "0") and row[1].lstrip("-").isdecimal() and int(row[1]) != 0
+        for row in rows
+        if len(row) == 3
+    }

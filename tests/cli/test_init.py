@@ -4,12 +4,12 @@ import sys
 
 import pytest
 
-from cli.init import servers
+from cli.init import servers, trial
 from cli.init.dialogue import Dialogue
 from core.config.load import parse
 from core.models import builtin
 from tests.support.mailbox import Mailbox, free_port
-from tests.support.models import honest_reviewer
+from tests.support.models import honest_reviewer, task_fields
 
 
 @pytest.fixture(autouse=True)
@@ -24,7 +24,11 @@ def machine(home, server, monkeypatch, temporary_home):
 @pytest.fixture
 def serve(server, monkeypatch):
     reviewer = honest_reviewer(monkeypatch)
-    return lambda *names: [server.model(name, reviewer) for name in names]
+
+    def says(body):
+        return {"items": [task_fields(trial.CLAIM)]} if "response_format" in body else reviewer(body)
+
+    return lambda *names: [server.model(name, says) for name in names]
 
 
 def init(home, *options):
@@ -53,7 +57,9 @@ def test_it_finds_the_vault_meetings_and_models_and_tries_the_gate(home, server,
     assert result.code == 0
     assert (config.vault, config.lanes["action-items"].sources) == (home.vault, [home.vault / "30 Meetings"])
     assert (config.models_for("worker")[0], config.models_for("reviewer")[0]) == ("qwen3-14b", "gemma3-4b")
-    assert {body["model"] for body in server.prompts} == {"gemma3-4b"}
+    assert {body["model"] for body in server.prompts} == {"qwen3-14b", "gemma3-4b"}
+    (asked,) = server.asked("qwen3-14b")
+    assert trial.QUOTE in asked
     assert "The sample was kept" in result.json["notes"][-1]
     assert home.file.stat().st_mode & 0o077 == 0
     assert not config.home.exists()
@@ -97,10 +103,43 @@ def test_a_lone_model_reviews_itself_only_when_told_to(home, serve):
     assert "Self-review" in init(home, "--self-review").json["notes"][-1]
 
 
-def test_a_reviewer_that_approves_everything_fails_the_trial(home, server):
-    for name in ("qwen3-8b", "gemma3-4b"):
-        server.model(name, "yes")
-    assert init(home).code == 75
+def test_a_reviewer_that_approves_everything_fails_the_trial(home, server, serve):
+    serve("qwen3-8b")
+    server.model("gemma3-4b", "yes")
+    result = init(home)
+    assert (result.code, "did not pass the gate" in result.json["summary"]) == (75, True)
+
+
+def test_a_worker_that_says_nothing_fails_the_trial(home, server, serve):
+    serve("gemma3-4b")
+    server.model("qwen3-8b", "")
+    result = init(home)
+    assert (result.code, "the reply was empty" in result.json["summary"]) == (75, True)
+
+
+@pytest.mark.parametrize(
+    ("listed", "identity"),
+    [([], None), (["org/Big-32B", "org/Small-4B"], None), (["org/Big-32B", "/models/Qwen3-8B"], "Qwen3-8B")],
+)
+def test_mlx_is_asked_only_for_the_model_it_was_started_with(home, server, serve, listed, identity):
+    serve(None)
+    server.pages["/v1/models"] = {"data": [{"id": name, "object": "model", "created": 1} for name in listed]}
+    server.pages["/health"] = {"status": "ok"}
+    assert init(home, "--self-review").code == 0
+    assert [(model.name, model.identity) for model in home.config.models.values()] == [(None, identity)]
+    assert {body.get("model") for body in server.prompts} == {None}
+
+
+@pytest.mark.parametrize(("options", "worker"), [([], "gemma3-4b"), (["--worker", "qwen3-14b"], "qwen3-14b")])
+def test_a_loaded_model_is_not_swapped_out_unasked(home, server, serve, options, worker):
+    serve("qwen3-14b", "gemma3-4b")
+    states = {"qwen3-14b": "unloaded", "gemma3-4b": "loaded"}
+    server.pages["/v1/models"] = {
+        "data": [{"id": name, "status": {"value": states[name]}} for name in states]
+    }
+    assert init(home, "--self-review", *options).code == 0
+    assert home.config.models_for("worker")[0] == worker
+    assert {body["model"] for body in server.prompts} == {worker, "gemma3-4b"}
 
 
 def test_a_test_mail_is_sent_and_a_failed_one_keeps_the_config(home, serve):

@@ -1,3 +1,4 @@
+import os
 import re
 import shlex
 import subprocess
@@ -9,7 +10,7 @@ from hypothesis import strategies as st
 from cli.parser import build_parser
 from core.schedule import crontab, steps
 from tests.support.crontab import fake_crontab
-from tests.support.home import PROJECT, Home
+from tests.support.home import PROJECT, Home, git
 from tests.support.mornings import Mornings, fact
 from tests.support.probes import stand_in
 
@@ -71,6 +72,26 @@ def test_a_probes_program_is_put_on_crons_path(home, monkeypatch):
     program = stand_in(home, monkeypatch, "check-pods", "")
     home.configure(probes=[{"kind": "command", "name": "Pods", "run": ["sh", "-c", "check-pods --all"]}])
     assert f"PATH={program.parent}:" in home.cli("schedule").out
+
+
+@pytest.mark.parametrize("command", ['"git-vault" clean', "git vault clean -- %f"])
+def test_a_git_filter_is_put_on_crons_path_and_the_doctor_misses_it(home, table, monkeypatch, command):
+    program = home.write("brew/git-vault", "#!/bin/sh\ncat\n")
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{program.parent}:{os.environ['PATH']}")
+    git(home.vault, "init")
+    home.cli("schedule", "--install")
+    git(home.vault, "config", "filter.vault.clean", command)
+    assert f"{program.parent}, off cron's PATH" in home.run("doctor").json["summary"]
+    assert f"PATH={program.parent}:" in home.cli("schedule").out
+
+
+@pytest.mark.parametrize("days", ["L * *", "LW * *", "* * 5L", "* * 1#2", "5/10 * *"])
+def test_a_schedule_that_cron_would_misread_is_refused(home, days):
+    home.configure(steps={"garden": {"schedule": f"0 6 {days}"}})
+    assert home.cli("schedule").code == 2
+    home.configure(steps={"garden": {"schedule": "*/20 1-5/2,7 * jan-jun Mon,fri"}})
+    assert home.cli("schedule").code == 0
 
 
 def test_install_and_remove_leave_other_lines_alone(home, table):

@@ -220,6 +220,14 @@ def test_failed_launchd_jobs_are_named(home, monkeypatch):
     assert probe(home, "services").text == "1 of 2 failed: me.backup"
 
 
+def test_agents_of_the_login_session_are_seen_from_cron(home, monkeypatch):
+    rows = "\t\t0\t78 \tme.backup\n\t\t412\t- \tme.ollama\n\t\t0\t(pe) \tme.idle"
+    session = f"gui/501 = {{\n\tservices = {{\n{rows}\n\t}}\n\tendpoints = {{\n\t\t0 1 me.port\n\t}}\n}}"
+    stand_in(home, monkeypatch, "launchctl", f"[ $1 = list ] && echo PID || echo '{session}'")
+    monkeypatch.setattr(sys, "platform", "darwin")
+    assert probe(home, "services").text == "1 of 3 failed: me.backup"
+
+
 def recipe(name):
     blocks = re.findall(r"(?s)```yaml\n(.*?)```", (PROJECT / "docs/probes.md").read_text())
     return next(
