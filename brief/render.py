@@ -6,12 +6,12 @@ import re
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import jinja2
 
 from brief.sheet import Brief, Entry, Line, Status
 from brief.watch import day_name
+from core import obsidian
 from core.config import Config
 from core.text import markdown
 from core.text.phrases import count, shorten
@@ -154,7 +154,5 @@ def _short(vault: Path, path: Path) -> str:
 
 
 def _url(vault: Path, path: Path) -> str:
-    if not path.is_relative_to(vault) or path.suffix != ".md":
-        return path.absolute().as_uri()
-    file = path.relative_to(vault).as_posix()
-    return f"obsidian://open?vault={quote(vault.name, safe='')}&file={quote(file, safe='')}"
+    in_obsidian = obsidian.address(vault, path) if path.suffix == ".md" else None
+    return in_obsidian or path.absolute().as_uri()

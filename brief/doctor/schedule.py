@@ -24,7 +24,7 @@ SWITCHED_OFF = (
 
 def has_missed(db: sqlite3.Connection, config: Config) -> bool:
     with suppress(sqlite3.Error, OSError):
-        return any(step.missed for step in due.step_standings(db, config))
+        return any(step.missed for step in due.step_statuses(db, config))
     return False
 
 

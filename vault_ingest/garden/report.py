@@ -4,8 +4,9 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from urllib.parse import quote
+from pathlib import Path
 
+from core import obsidian
 from core.text.markdown import frontmatter, inline
 from core.text.phrases import count, shorten
 from vault_ingest.garden.problem import NOUNS, Problem
@@ -17,8 +18,7 @@ NOTES_SHOWN = 3
 
 @dataclass(frozen=True)
 class GardenReport:
-    # The vault's name, as Obsidian knows it.
-    vault: str
+    vault: Path
     baseline: bool
     new: list[Problem]
     backlog: list[Problem]
@@ -90,8 +90,7 @@ class GardenReport:
         # An address, not a wikilink: that would hide the orphan from Obsidian's own graph,
         # and break when the person deletes the file as advised.
         label = inline(path.rpartition("/")[2].removesuffix(".md"))
-        vault, file = (quote(name, safe="", errors="replace") for name in (self.vault, path))
-        return f"[{label}](obsidian://open?vault={vault}&file={file})"
+        return f"[{label}]({obsidian.address(self.vault, self.vault / path)})"
 
 
 def tally(problems: list[Problem]) -> str:

@@ -30,7 +30,7 @@ def garden(run: Run) -> str:
 
     keys = {problem: problem.key for problem in everything}
     found, saved = history.remember(run, set(keys.values()), {keys[problem] for problem in problems})
-    report = GardenReport(run.config.vault.name, saved.baseline, [], [])
+    report = GardenReport(run.config.vault, saved.baseline, [], [])
     for problem in problems:
         (report.new if found[keys[problem]] >= saved.since else report.backlog).append(problem)
     is_first_showing = not saved.written
