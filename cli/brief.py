@@ -15,6 +15,8 @@ from core.text.decoding import decode
 
 # A top-level key with all that is indented, listed or commented under it.
 SECTION = re.compile(r"^(\w+)[ \t]*:.*(?:\n(?!\w).*)*", re.MULTILINE)
+# Each after those that it may name.
+SECTIONS_USED = "folder me models probes lanes steps ingest bookmarks calendar mail brief"
 
 
 def brief(name: str, config_file: Path | None) -> Outcome:
@@ -43,7 +45,7 @@ def sound_sections(file: Path) -> Config | None:
         config = parse("\n".join(sound), file)
     except UsageError:
         return None
-    for key in ("folder", "me", "models", "probes", "lanes", "steps", "ingest", "bookmarks", "mail", "brief"):
+    for key in SECTIONS_USED.split():
         with suppress(KeyError, UsageError):
             config = parse("\n".join([*sound, sections[key]]), file)
             sound.append(sections[key])

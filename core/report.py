@@ -36,6 +36,13 @@ class Evidence(Record):
     place: str | None = None
 
 
+class Meeting(Record):
+    title: str
+    # None for a running log, in which each day is a meeting.
+    date: dt.date | None = None
+    people: list[str] = []
+
+
 class ReportSource(Record):
     id: int | str
     path: str
@@ -47,6 +54,8 @@ class ReportSource(Record):
     commit: str | None = None
     # Set when the file is a report under judgement, whose JSON is read as keys and values.
     is_report: bool = False
+    # Set when the file is the record of a meeting.
+    meeting: Meeting | None = None
     # The name under which its "Me" or "You" was read, so that the filter reads it alike.
     me: str | None = None
 
@@ -104,6 +113,24 @@ class Coverage(Record):
     words_waiting: int = 0
 
 
+class Activity(Record):
+    """What is new in a repository. All but `elsewhere` and `releases` is about its main branch."""
+
+    repository: str
+    branch: str = ""
+    # How many commits each made, merges left out.
+    authors: dict[str, int] = {}
+    # Of the commits that changed the most files.
+    subjects: list[str] = []
+    # Commits on other branches.
+    elsewhere: int = 0
+    releases: list[str] = []
+    dependencies_added: list[str] = []
+    dependencies_removed: list[str] = []
+    dependencies_updated: list[str] = []
+    migrations: int = 0
+
+
 class Judged(Record):
     """A report that report-qa has judged."""
 
@@ -145,6 +172,7 @@ class Report(Record):
     # The claims in the worker's prompt, which it may copy.
     examples: list[str] = []
     judged: list[Judged] = []
+    activity: list[Activity] = []
     sources: list[ReportSource] = []
     findings: list[Finding] = Field(default_factory=list)
 

@@ -47,6 +47,8 @@ class Source:
     warnings: tuple[str, ...] = ()
     # The user's name, where it was put in for a speaker that the file calls "Me" or "You".
     me: str = ""
+    # As a note's properties list them.
+    attendees: tuple[str, ...] = ()
 
     def date_of(self, line: Line) -> dt.date:
         return line.date or self.date

@@ -7,6 +7,7 @@ from typing import Self
 from pydantic import Field, PrivateAttr, field_validator, model_validator
 
 from core.config.brief import BriefConfig, MailConfig
+from core.config.calendar import CalendarConfig
 from core.config.drafts import DraftsConfig
 from core.config.fields import Location, Names, Section, Timing, nearest
 from core.config.ingest import BookmarksConfig, IngestConfig
@@ -40,6 +41,7 @@ class Config(Section):
     bookmarks: BookmarksConfig | None = None
     garden: GardenConfig = Field(default_factory=GardenConfig)
     autocommit: AutocommitConfig = Field(default_factory=AutocommitConfig)
+    calendar: CalendarConfig = Field(default_factory=CalendarConfig)
     probes: list[ProbeConfig] = []
     mail: MailConfig | None = None
     brief: BriefConfig = Field(default_factory=BriefConfig)

@@ -14,6 +14,7 @@ from facts.formats import reader_for
 from facts.readers.dating import date_document
 from facts.readers.display_names import USER_LABELS
 from facts.readers.document import MAX_LINES, MAX_TEXT_BYTES, Document, rows_of, too_much_text
+from facts.readers.speakers import ATTENDEES
 from facts.source import Line, Source, UnreadableSource
 
 MAX_FILE_BYTES = 100_000_000
@@ -47,6 +48,7 @@ def read_source(path: Path, *, with_properties: bool = False, me: str = "") -> S
         generated=str(document.properties.get("generated_by")).startswith("nightlanes"),
         warnings=tuple(mask(warning) for warning in document.warnings + dating.warnings),
         me=me,
+        attendees=_attendees(document),
     )
 
 
@@ -88,6 +90,12 @@ def _title(document: Document) -> str:
     if isinstance(stated, str) and stated.strip():
         return " ".join(stated.split())
     return next((line.text[2:].strip() for line in document.lines[:5] if line.text.startswith("# ")), "")
+
+
+def _attendees(document: Document) -> tuple[str, ...]:
+    given = next(filter(None, map(document.properties.get, ATTENDEES)), [])
+    names = given if isinstance(given, list) else [given]
+    return tuple(mask(name) for name in names if isinstance(name, str))
 
 
 def _property_lines(head: str) -> list[Line]:

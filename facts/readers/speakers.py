@@ -11,7 +11,7 @@ from facts.readers.stamps import ONLY_A_TIME, STAMP, clock
 from facts.source import Kind, Line
 
 _STAMP_ALONE = re.compile(rf"\s*+(?=[\[(]|\d\d?:\d\d:){STAMP}\s++(?=\S)")
-_ATTENDEES = ("attendees", "participants", "present", "attending", "people")
+ATTENDEES = ("attendees", "participants", "present", "attending", "people")
 
 
 def attribute(rows: list[str], first_number: int = 1) -> tuple[Kind, list[Line]]:
@@ -75,7 +75,7 @@ def _labels(rows: list[str]) -> tuple[dict[int, Label], bool]:
             prose[index] = row
         if label := label_of(row):
             labels[index] = label
-        elif start.strip("*-_ ").lower().startswith(_ATTENDEES):
+        elif start.strip("*-_ ").lower().startswith(ATTENDEES):
             attendees += row[:1000]
         paragraphs += bool(label) or not in_paragraph or start[0] in "-*+"
         in_paragraph = True

@@ -25,6 +25,10 @@ class Checkpoint:
     read_at: float | None = None
     # Commits not yet searched for secrets, oldest first.
     owed: list[str] = field(default_factory=list)
+    # Where the main branch stood.
+    trunk: str = ""
+    # The tags that have been seen. None until they have first been listed.
+    tags: list[str] | None = None
     # When each uncommitted change was first seen.
     dirty: dict[str, float] = field(default_factory=dict)
     # Counting unpushed commits can walk years of history, so the count is kept until a ref moves.

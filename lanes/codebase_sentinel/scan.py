@@ -11,6 +11,7 @@ from facts.repository.blobs import sizes
 from facts.repository.changes import Change, changes_in
 from facts.repository.checkout import Checkout, find_repositories, printable
 from facts.repository.history import Commit, Refs
+from lanes.codebase_sentinel.activity import read_activity
 from lanes.codebase_sentinel.ageing import ageing_work
 from lanes.codebase_sentinel.branch import Branch
 from lanes.codebase_sentinel.code_finding import CodeFinding, tell
@@ -56,6 +57,8 @@ class _Scan:
             Branch(job, self._checkout, name, refs.tips[name], self._changes(commits))
             for name, commits in history.by_branch(new, refs.tips).items()
         ]
+        if activity := read_activity(self._checkout, refs, new, checkpoint):
+            job.report.activity.append(activity)
         ageing = ageing_work(job, self._checkout, refs, checkpoint)
         checkpoint.tips, checkpoint.read_at = sorted(set(refs.tips.values())), time.time()
         parents = [parent for commit in new for parent in commit.parents]
@@ -66,7 +69,7 @@ class _Scan:
             *(each for branch in branches for each in branch.code_findings),
             *ageing,
         ]
-        with self._storing(seen, bool(new)):
+        with self._storing(seen, bool(activity)):
             for branch in branches:
                 for hunk in branch.hunks:
                     self._memory.add_hunk(hunk)

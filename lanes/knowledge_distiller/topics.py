@@ -1,7 +1,6 @@
 """Links findings to the notes that they name, and groups them by those notes or else by their source."""
 
 import datetime as dt
-import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -9,6 +8,7 @@ from core import clock
 from core.errors import Failed
 from core.report import Finding
 from core.text.phrases import count
+from facts.meetings import without_date
 from facts.names import same_person
 from facts.source import Source
 from facts.vault.notes import NoteIndex, title_of
@@ -17,13 +17,11 @@ from lanes.runner.job import Job
 MOST_LINKS = 3
 WEEK = dt.timedelta(days=7)
 EARLIER = "Earlier: "
-_LEADING_DATE = re.compile(r"^[\d\W_]{8,}(?=[^\W\d])")
 
 
 def source_topic(source: Source) -> str:
     """Return its title without the date, so that the meetings of a series share a topic."""
-    title = _LEADING_DATE.sub("", source.title)
-    return title[:1].upper() + title[1:]
+    return without_date(source.title) or source.title
 
 
 def arrange(job: Job) -> None:

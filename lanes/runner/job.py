@@ -11,6 +11,7 @@ from core.run import Run
 from core.state import transaction
 from core.text.phrases import one_line
 from core.text.secrets import mask
+from facts.meetings import meeting_of
 from facts.source import Source
 from lanes.runner.spec import LaneSpec
 from review.queue.admission import admit
@@ -67,6 +68,7 @@ class Job:
                     me=source.me or None,
                     repository=repository and str(repository),
                     commit=commit,
+                    meeting=meeting_of(source),
                 )
             )
         return self._source_ids[key]
