@@ -27,12 +27,17 @@ def _fits(one: frozenset[str], other: frozenset[str]) -> bool:
     return one <= other or other <= one
 
 
+def each_person(names: str | None) -> list[str]:
+    """Return the name of each person in "Ana, Ben and Cy"."""
+    parts = _JOINER.split(unicodedata.normalize("NFKC", names or ""))
+    # A comma turns a name round ("Reyes, Dana"), unless it is part of a list.
+    if any(part.count(",") != 1 for part in parts):
+        parts = [name for part in parts for name in part.split(",")]
+    return [part.strip() for part in parts if re.search(r"\w", part)]
+
+
 @lru_cache(maxsize=4096)
 def _people(names: str | None) -> tuple[frozenset[str], ...]:
     """Return the words of each person's name."""
-    parts = _JOINER.split(unicodedata.normalize("NFKC", names or "").casefold().replace("’", "'"))
-    # A comma turns a name round ("Reyes, Dana"), unless it is part of a list ("Ana, Ben and Cy").
-    if any(part.count(",") != 1 for part in parts):
-        parts = [name for part in parts for name in part.split(",")]
-    people = [frozenset(re.findall(r"\w[\w'-]*", part)) for part in parts]
-    return tuple(person for person in people if person)
+    folded = [name.casefold().replace("’", "'") for name in each_person(names)]
+    return tuple(frozenset(re.findall(r"\w[\w'-]*", name)) for name in folded)

@@ -15,6 +15,7 @@ from core.text.phrases import count
 from facts.ledger import Ledger
 from review.external import read_external, write_external
 from review.filter import Passed, filter_report
+from review.person_pages import write_pages
 from review.queue import checklist
 from review.queue.admission import admit
 from review.reports import store
@@ -52,6 +53,7 @@ def review_step(run: Run, report: Path | None = None) -> str:
         _say_what_is_held(run, [stored.report for stored in reports])
         _publish(run, reports)
     checklist.sync(run)
+    write_pages(run)
     return tally(findings).capitalize() if findings else "Nothing to review"
 
 

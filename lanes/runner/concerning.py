@@ -18,8 +18,9 @@ from lanes.runner.showing import sentence
 
 # The weighted share of a task's words that a line must have.
 BY_ITS_OWNER, IN_ITS_SERIES, ELSEWHERE = 0.2, 0.3, 0.5
-# A second line is asked about only if it fits nearly as well as the best.
+# A second line is asked about only if it fits well, or nearly as well as the best.
 RUNNER_UP = 0.7
+TERSE = 3
 TASKS_A_LINE = 3
 LINES_COMPARED = 8
 # A reply that names nothing of a task may still answer it, for so long.
@@ -82,14 +83,17 @@ def _best_lines(source: Source, known: KnownTasks, task: Task, people: set[str])
         text = content_words(said_at(source, index))
         shared = task.subject & text
         fit = sum(weights[word] for word in shared) / whole
-        if names & (text | _names_over(source, index)):
+        # A status is often only a label and a word, as in "Website: done".
+        is_terse = in_series and len(text) <= TERSE * len(shared) and not is_heading(source.lines[index])
+        if is_terse or names & (text | _names_over(source, index)):
             enough = fit >= BY_ITS_OWNER
         else:
             enough = fit >= (IN_ITS_SERIES if in_series else ELSEWHERE)
         if enough and (in_series or len(shared) >= 2 or fit >= BY_ITS_OWNER * 2):
             found.append(Mention(task, index, fit))
     found.sort(key=lambda mention: (-mention.fit, is_heading(source.lines[mention.index]), -mention.index))
-    return [each for each in found if each.fit >= RUNNER_UP * found[0].fit][: reconcile.MOST_ASKED]
+    good = [each for each in found if each.fit >= min(RUNNER_UP * found[0].fit, ELSEWHERE)]
+    return good[: reconcile.MOST_ASKED]
 
 
 def _any_involved(task: Task, people: set[str]) -> bool:

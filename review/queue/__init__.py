@@ -59,6 +59,11 @@ class Item:
     score: float = 0
 
     @property
+    def task(self) -> str:
+        """The claim without the owner that leads it."""
+        return self.claim.removeprefix(f"{self.owner}: ")
+
+    @property
     def is_snoozed(self) -> bool:
         return self.snoozed is not None and self.snoozed > clock.today()
 
@@ -142,7 +147,8 @@ def move(db: sqlite3.Connection, item: Item, due: dt.date | None, because: Citat
 def hand_on(db: sqlite3.Connection, item: Item, owner: str | None, because: Citation | None = None) -> None:
     """Give it another owner. The latest word holds, whether a source's or the person's."""
     if _is_latest_word(db, item, "handed on", because, owner or ""):
-        update(db, item.id, owner=owner)
+        is_led = item.task != item.claim
+        update(db, item.id, owner=owner, claim=f"{owner}: {item.task}" if owner and is_led else item.task)
 
 
 def _is_latest_word(

@@ -210,7 +210,8 @@ def test_a_task_that_is_handed_on_and_moved_stays_one_item(minutes, order):
     minutes.changes = {"Lukas": {"now": "handed on", "owner": "Lukas", "due": "by 18 December"}}
     later = "- Lukas takes over, and sends the licence ids to the printers by 18 December\n"
     minutes.read(order, ("12-01", FIRST), ("12-08", later))
-    assert [(item.owner, str(item.due)) for item in minutes.items("ids")] == [("Lukas", "2026-12-18")]
+    (item,) = minutes.items("ids")
+    assert (item.owner, str(item.due), item.claim[:11]) == ("Lukas", "2026-12-18", "Lukas: Send")
 
 
 def test_a_still_later_source_that_has_it_open_outweighs_one_that_had_it_done(minutes):
