@@ -91,9 +91,10 @@ def build_parser() -> argparse.ArgumentParser:
     add("ask", "cli.steps:ask", "answer a question from your notes, with quotes").add_argument(
         "question", nargs="+", metavar="QUESTION"
     )
-    add("draft", "cli.steps:draft", "write a follow-up for a queue item as an .eml").add_argument(
-        "item", metavar="ID"
-    )
+    draft = add("draft", "cli.steps:draft", "write a follow-up for a queue item or a person as an .eml")
+    about = draft.add_mutually_exclusive_group(required=True)
+    about.add_argument("item", nargs="?", metavar="ID")
+    about.add_argument("--person", metavar="NAME", help="one nudge for all that this person owes")
     return parser
 
 

@@ -12,6 +12,7 @@ from core.schedule.steps import Step, named_step
 # Someone is waiting at a terminal, so these neither run long nor queue long behind the night.
 ASK = Step("ask", "assistant.ask:ask", budget=180, max_wait=5, one_off=True)
 DRAFT = Step("draft", "assistant.draft:draft", budget=90, max_wait=5, one_off=True)
+NUDGE = Step("draft", "assistant.draft:nudge", budget=90, max_wait=5, one_off=True)
 
 
 def step(name: str, config_file: Path | None, **options: Any) -> Outcome:
@@ -35,5 +36,7 @@ def ask(_: str, config_file: Path | None, question: list[str]) -> Outcome:
     return execute(load(config_file), ASK, question=" ".join(question))
 
 
-def draft(_: str, config_file: Path | None, item: str) -> Outcome:
+def draft(_: str, config_file: Path | None, item: str | None, person: str | None) -> Outcome:
+    if person is not None:
+        return execute(load(config_file), NUDGE, name=person)
     return execute(load(config_file), DRAFT, item_id=item)

@@ -22,7 +22,18 @@ from facts.source import Line, UnreadableSource
 
 MAX_MESSAGES = 20_000
 MAX_HEADER_CHARACTERS = 10_000
-REPLY_HEADERS = ("From", "To", "Cc", "Reply-To", "Subject", "Message-ID", "In-Reply-To", "References")
+LIST_HEADERS = ("List-Id", "List-Post", "Mailing-List")
+REPLY_HEADERS = (
+    "From",
+    "To",
+    "Cc",
+    "Reply-To",
+    "Subject",
+    "Message-ID",
+    "In-Reply-To",
+    "References",
+    *LIST_HEADERS,
+)
 
 _MESSAGE_START = re.compile(
     rb"^From [^\n]{0,300}?\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b[^\n]{0,60}\n(?=[\w-]{1,80}:)", re.MULTILINE

@@ -168,3 +168,81 @@ def test_an_edited_draft_is_not_overwritten(home):
     first.write_text("my own words")
     assert Path(home.run("draft", item).json["draft"]) != first
     assert first.read_text() == "my own words"
+
+
+LIST = "List-Post: <mailto:dev@lists.example.org>\nReply-To: dev@lists.example.org\n"
+
+
+def owed(home, number, task, owner="Ines Duarte", path="notes.md", **fields):
+    return queued(home, path, id=f"abcd000{number}", claim=f"{owner}: {task}", owner=owner, **fields)
+
+
+def nudged(home, name="ines"):
+    return drafted(home, f"--person={name}")
+
+
+def test_a_reply_to_a_lists_mail_goes_to_its_author(home):
+    message = drafted(home, queued(home, home.write("a.eml", MAIL.format(more=LIST))))
+    assert message["To"] == "Ines Duarte <ines@example.com>"
+
+
+def test_one_nudge_lists_all_that_a_person_owes_and_what_i_owe_them(home):
+    home.configure(drafts={"addresses": {"Ines Duarte": "ines@example.net"}})
+    owed(home, 1, "Order the shelves", due="2027-01-02")
+    owed(home, 2, "Paint the window", owner="Ines and Dana")
+    owed(home, 3, "Fix the till", state="done", closed="2027-01-03")
+    owed(home, 4, "Sweep the yard", looks="done")
+    owed(home, 5, "Delete the backups", state="waiting", flag="destructive")
+    owed(home, 6, "Call the bank", owner="Dana")
+    queued(home, "notes.md", claim="Omar: Send the price list")
+    message = nudged(home)
+    assert (message["To"], message["Subject"]) == (
+        "Ines Duarte <ines@example.net>",
+        "Follow-up: 2 open tasks",
+    )
+    assert message.get_content().splitlines() == [
+        "Hi Ines,",
+        "",
+        "Where do these stand?",
+        "- Order the shelves (from 3 January, was due Saturday 2 January)",
+        "- Paint the window (from 3 January)",
+        "",
+        "Still on my list for you:",
+        "- Send the price list (from 3 January)",
+        "",
+        "Thanks,",
+        "Omar",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("author", "to"),
+    [
+        ("Ines Duarte <ines@example.com>", "Ines Duarte <ines@example.com>"),
+        ("Ines Duarte <dev@lists.example.org>", None),
+        ("Ines Duarte via dev <bounce@lists.example.org>", None),
+    ],
+)
+def test_a_nudge_never_goes_to_a_mailing_list(home, author, to):
+    mail = home.write("a.eml", MAIL.format(more=LIST).replace("Ines Duarte <ines@example.com>", author))
+    speaker = author.partition(" <")[0]
+    owed(home, 1, "Order the shelves", path=mail, speaker=speaker)
+    message = nudged(home)
+    assert (message["To"], message["Cc"]) == (to, None)
+
+
+@pytest.mark.parametrize(
+    ("name", "why"),
+    [
+        ("Dana", "Dana Berg or Dana Reyes"),
+        ("Zoe", "Nobody"),
+        ("", "Nobody"),
+        ("Omar", "is you"),
+        ("Ines", "nothing"),
+    ],
+)
+def test_a_nudge_for_an_unclear_name_or_for_nothing_is_refused(home, name, why):
+    for number, owner in enumerate(["Dana Reyes", "Dana Berg", "Omar"]):
+        owed(home, number, "Order the shelves", owner=owner)
+    result = home.cli("draft", "--person", name)
+    assert result.code == 2 and why in result.err
