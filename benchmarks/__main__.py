@@ -27,6 +27,7 @@ class Part(NamedTuple):
 PARTS = {
     "tasks": Part("Tasks on the queue, builtin pair", "tasks"),
     "decisions": Part("Decisions in the brief, builtin pair", "tasks", "decisions"),
+    "follow": Part("Tasks followed into the next meeting, builtin pair", "follow"),
     "gate": Part("The gate on labelled tasks, builtin judge", "gate"),
     "replay": Part("Right answers replayed (model-labelled; a test of the code)", "replay"),
     "claims": Part("Claims", "claims"),

@@ -40,10 +40,10 @@ def sets(settings: Settings) -> dict[str, list[Document]]:
         folder = settings.scratch / "tuning"
         _write_tuning(folder)
     most = settings.first or settings.by_size(1, None, None)
-    return {name: _load(folder / name)[:most] for name in SETS}
+    return {name: load(folder / name)[:most] for name in SETS}
 
 
-def _load(folder: Path) -> list[Document]:
+def load(folder: Path) -> list[Document]:
     return [
         Document(
             entry["name"],

@@ -1,14 +1,16 @@
 import json
 import shutil
 import sys
+from functools import partial
 
 import httpx
 import pytest
 
-from benchmarks import claims, cost, extraction, gate, labelled, lint, meter, scoring, tables
+from benchmarks import claims, cost, extraction, follow, gate, labelled, lint, meter, scoring, tables
 from benchmarks.__main__ import main
 from benchmarks.settings import DATA, Broken, Settings
 from benchmarks.timing import timed
+from tests.support.models import pointing_at
 
 TALK = [
     "Ida Berg: The tulip bulbs for the north bed are not ordered.",
@@ -169,3 +171,29 @@ def test_a_part_that_cannot_run_says_why_and_costs_only_itself(tmp_path, monkeyp
     assert "claims: not measured" in said and "--data" in said
     assert "ingest: not measured" in said and "--url" in said
     assert not list(tmp_path.glob("*.json"))
+
+
+def test_follow_counts_what_the_later_minutes_made_of_each_labelled_task(data, server, monkeypatch):
+    folder = data.data / "tasks/written"
+    jobs = ["Order the tulip bulbs", "Mend the north gate", "Paint the tool shed"]
+    (folder / "club-1.md").write_text("".join(f"- [ ] {job}\n" for job in jobs))
+    (folder / "club-2.md").write_text(f"- [x] {jobs[0]}\n- [ ] {jobs[1]}\n")
+    tasks = [
+        label(job, "", [at], job.split()[-1]) | {"owner": []} for at, job in enumerate([*jobs, "Dig"], 1)
+    ]
+    updates = [{"task": at, "state": state} for at, state in enumerate(["done", "open", "done", "done"])]
+    (folder / "labels/club-1.json").write_text(json.dumps({"tasks": tasks}))
+    (folder / "labels/club-2.json").write_text(json.dumps({"tasks": [], "updates": updates}))
+    manifest = [
+        {"name": "club-1", "file": "club-1.md", "date": "2015-05-04"},
+        {"name": "club-2", "file": "club-2.md", "date": "2015-05-11", "follows": "club-1"},
+    ]
+    (folder / "manifest.json").write_text(json.dumps(manifest))
+    models = {"big": server.model("big", pointing_at({}), grade="capable")}
+    scripted = partial(follow.tasks.home_with, models=models, roles={"worker": ["big"], "reviewer": []})
+    monkeypatch.setattr(follow.tasks, "home_with", scripted)
+
+    rows = follow.measure(data)
+
+    assert [each["outcome"] for each in rows[0]["updates"]] == ["closed", "open", "open", "not queued"]
+    assert "| 0.50 (1/2;" in follow.tables(rows)
