@@ -59,7 +59,7 @@ DOORS = {
         # What the person named: a config, the demo's folder, their own report, an inbox outside the vault.
         "cli/init/__init__.py cli/sample_home.py review/external.py vault_ingest/bookmarks/notes.py "
         # In the drafts folder.
-        "assistant/draft.py",
+        "assistant/draft/step.py",
     ),
 }
 ONLY_LOOPBACK = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "-"]
