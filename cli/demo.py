@@ -73,10 +73,12 @@ def _served(url: str, wanted: str | None) -> dict[str, str]:
         raise UsageError(f"--url: no usable model at {url} ({why})")
     fitting = [model for model in found if not wanted or is_called(model, wanted)]
     if not fitting:
-        raise UsageError(f"--model: {url} has no `{wanted}` (found: {', '.join(m.name for m in found)}).")
+        raise UsageError(
+            f"--model: {url} has no `{wanted}` (found: {', '.join(m.short_name for m in found)})."
+        )
     chosen = min(fitting, key=preference)
-    _say(f"The worker is {chosen.name} at {chosen.url}.")
-    return {"url": chosen.url, "name": chosen.name}
+    _say(f"The worker is {chosen.short_name} at {chosen.url}.")
+    return chosen.entry
 
 
 def _home(folder: Path, worker: dict[str, str] | None) -> Config:
@@ -84,7 +86,9 @@ def _home(folder: Path, worker: dict[str, str] | None) -> Config:
     file = folder / "nightlanes.yaml"
     if file.is_file() and file.read_bytes().startswith(b"# The demo's config."):
         config = load(file)
-        if worker and worker not in [{"url": m.url, "name": m.name} for m in config.models.values()]:
+        if worker and (worker["url"], worker.get("name")) not in [
+            (m.url, m.name) for m in config.models.values()
+        ]:
             raise UsageError(f"{folder} holds a demo with another worker. Name a new folder for this one.")
         return config
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):

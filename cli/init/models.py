@@ -23,7 +23,7 @@ def choose(
 ) -> dict[str, Any]:
     found = [] if only_builtin else _search(urls, talk)
     if wanted and not any(is_called(model, wanted) for model in found):
-        have = ", ".join(model.name or model.short_name for model in found) or "none"
+        have = ", ".join(model.short_name for model in found) or "none"
         raise UsageError(f"--worker: no running server has a local model `{wanted}` (found: {have}).")
     if not found:
         talk.say("Models: the builtin pair, which is small. Add a server's model under `models` later.")
@@ -37,7 +37,7 @@ def choose(
     chosen = {_key(worker): worker}
     if reviewer:
         chosen[_key(reviewer) if _key(reviewer) not in chosen else "reviewer"] = reviewer
-    models = {key: _entry(model) for key, model in chosen.items()}
+    models = {key: model.entry for key, model in chosen.items()}
     if any(HIDDEN in model.about.marks for model in found):
         talk.say("mlx_lm.server does not name its model. Give its `identity` to pair it with another one.")
     workers, reviewers = list(models), list(models)[1:]
@@ -79,11 +79,6 @@ def _without_swaps(found: list[Found], wanted: str | None, talk: Dialogue) -> li
         else:
             kept.append(model)
     return kept
-
-
-def _entry(model: Found) -> dict[str, str]:
-    entry = {"url": model.url, "name": model.name, "identity": model.identity}
-    return {key: value for key, value in entry.items() if value}
 
 
 def preference(model: Found) -> tuple[bool, float]:

@@ -34,6 +34,12 @@ class Found:
         return float(size[1]) / (1 if size[2] == "b" else 1000) if size else None
 
     @property
+    def entry(self) -> dict[str, str]:
+        """Its settings in a config."""
+        entry = {"url": self.url, "name": self.name, "identity": self.identity}
+        return {key: value for key, value in entry.items() if value}
+
+    @property
     def short_name(self) -> str:
         name = self.name or self.identity or "mlx"
         return name.rsplit("/", 1)[-1].removesuffix(".gguf").removesuffix(":latest")
