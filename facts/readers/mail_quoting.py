@@ -14,7 +14,7 @@ _ATTRIBUTION = re.compile(
     r"|(?=.{0,60}\d:\d\d)(?=.{0,40}\d{4}).{5,200}<\S+@\S+>:"
 )
 _SEPARATOR = re.compile(r"(?i)-{2,} ?(?:original|forwarded) message ?-{2,}|begin forwarded message:")
-_RULE = re.compile(r"-{2,}[^-]{0,40}-{2,}|_{20,}")
+_RULE = re.compile(r"-{4,}+|-{2,}+[^-]{1,40}+-{2,}+|_{20,}+")
 # What mail programs call each header when they write it into the text.
 _FIELDS = {
     word: field
