@@ -10,9 +10,12 @@ from typing import Literal
 from autocommit.repository import Repository
 from core.files import sha256
 from core.run import Run
+from core.text import secrets
 from facts.vault.notes import fold
 
 Action = Literal["add", "update", "remove"]
+# Of an included file, so many bytes are searched for secrets.
+BYTES_SEARCHED = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,10 @@ class Selection:
     left: dict[str, int] = field(default_factory=lambda: defaultdict(int))
     # Entries of `include` that name no folder of the repository.
     missing: list[str] = field(default_factory=list)
+    # The pipeline's files that git has left unmerged.
+    conflicted: list[str] = field(default_factory=list)
+    # Included files that are left for holding a secret.
+    with_secrets: list[str] = field(default_factory=list)
 
 
 def select(run: Run, repository: Repository) -> Selection:
@@ -43,7 +50,7 @@ def select(run: Run, repository: Repository) -> Selection:
     ours: dict[str, set[str]] = defaultdict(set)
     for path, *hashes in run.db.execute("SELECT path, sha256, previous FROM written"):
         # On macOS, git may spell a name in another case or Unicode form than it was written in.
-        ours[fold(repository.prefix + path)].update(hashes)
+        ours[fold(repository.path_of(path))].update(hashes)
     folders = _included(run, repository, selection)
     if not ours and not folders:
         return selection
@@ -51,13 +58,18 @@ def select(run: Run, repository: Repository) -> Selection:
         hashes_written = ours.get(fold(path))
         included = next((name for folder, name in folders.items() if _lies_in(path, folder)), "")
         is_ours = hashes_written is not None and _hash(repository.top / path) in hashes_written
-        if not is_ours and not included:
+        if hashes_written and ("U" in code or code in ("AA", "DD")):
+            selection.conflicted.append(path)
+        elif not is_ours and not included:
             if hashes_written and code != "!!" and "D" not in code:
                 selection.left["edited since"] += 1
         elif code == "!!":
             selection.left["ignored by git"] += is_ours
         elif _has_staged_work(code):
             selection.left["with staged changes"] += 1
+        elif not is_ours and "D" not in code and _has_secret(repository.top, path):
+            selection.with_secrets.append(path)
+            selection.left["with a secret"] += 1
         else:
             selection.changes.append(Change(path, _action(code), code == "??", "" if is_ours else included))
     return selection
@@ -101,6 +113,16 @@ def _lies_in(path: str, folder: str) -> bool:
 def _has_staged_work(code: str) -> bool:
     """Whether the index holds a version that is neither committed nor on disk, which a commit would lose."""
     return code != "??" and " " not in code
+
+
+def _has_secret(top: Path, path: str) -> bool:
+    data = b""
+    if (top / path).is_file():
+        with (top / path).open("rb") as stream:
+            data = stream.read(BYTES_SEARCHED)
+    # Any pattern turns up in enough binary data.
+    text = "" if b"\0" in data else data.decode(errors="replace")
+    return bool(secrets.find(path) or secrets.find(text))
 
 
 def _action(code: str) -> Action:

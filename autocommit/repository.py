@@ -1,7 +1,7 @@
 """The git repository that holds the vault, and whether a commit may be made in it now."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -25,17 +25,29 @@ class Repository:
     # The vault's path from the top: "" or "notes/".
     prefix: str
     git: "VaultGit"
+    # Where the repository lies in the vault, if the pipeline's folder is one of its own: "Nightlanes/".
+    inside: str = ""
+
+    def path_of(self, in_vault: str) -> str:
+        """Return the path from the top for a path from the vault."""
+        return self.prefix + in_vault.removeprefix(self.inside)
 
     def branch(self) -> str:
         """The branch checked out, even one with no commits yet; empty if HEAD is detached."""
         return str(self.git.branch("--show-current"))
 
-    def obstacle(self, max_wait: float = 0) -> str:
-        """Why a commit has to wait, with the fix; empty if it need not. A lock gets `max_wait` seconds."""
+    def unsettled(self) -> str:
+        """Why the files on disk are no branch's, with the fix; empty if they are."""
         if work := under_way(self.git_folder):
             return f"{work} is under way in {self.top}. Finish or abort it"
         if not self.branch():
             return f"HEAD is detached in {self.top}. Switch to a branch"
+        return ""
+
+    def obstacle(self, max_wait: float = 0) -> str:
+        """Why a commit has to wait, with the fix; empty if it need not. A lock gets `max_wait` seconds."""
+        if why := self.unsettled():
+            return why
         lock = self.git_folder / "index.lock"
         give_up = time.monotonic() + max_wait
         while lock.exists() and time.monotonic() < give_up:
@@ -47,8 +59,13 @@ class Repository:
         return f"git has been locked since {since:%Y-%m-%d %H:%M}. If no git is running, delete {lock}"
 
 
-def find(vault: Path) -> Repository | None:
-    """Return the vault's repository, which may start above it. Raises GitError if git cannot use it."""
+def find(vault: Path, home: Path | None = None) -> Repository | None:
+    """Return the vault's repository, which may start above it. Raises GitError if git cannot use it.
+
+    If the pipeline's folder, `home`, is a submodule or a repository of its own, that one is returned.
+    """
+    if home and home != vault and (home / ".git").exists() and (own := find(home)):
+        return replace(own, inside=f"{home.relative_to(vault).as_posix()}/")
     real = vault.resolve()
     # Looked for first, so that a person who does not use git need not install it.
     if not any((folder / ".git").exists() for folder in (real, *real.parents)):

@@ -6,7 +6,7 @@ from autocommit.repository import NOT_UNDER_GIT, Repository, find, refusal
 from autocommit.subject import subject_for
 from autocommit.topics import body, plain_subject, topics_of
 from core.errors import Held
-from core.git import GitError, GitLocked
+from core.git import GitError, GitLocked, Overtaken
 from core.run import Run
 from core.text.phrases import count
 from review.queue import checklist
@@ -15,16 +15,21 @@ from review.queue import checklist
 LOCK_WAIT = 3
 # Git's time grows with the square of the paths it is given.
 MOST_FILES = 25_000
+SECRETS_SHOWN = 5
 
 
 def autocommit(run: Run) -> str:
-    # First, so that the queue note with the person's ticks counts as the pipeline's own writing.
-    checklist.sync(run)
     try:
-        repository = find(run.vault.root)
+        repository = find(run.vault.root, run.config.home)
+        # First, so that the queue note with the person's ticks counts as the pipeline's own writing.
+        # While git is between two states, the note on disk may be any commit's.
+        if not (repository and repository.unsettled()):
+            checklist.sync(run)
         return _commit_pending(run, repository) if repository else NOT_UNDER_GIT
     except GitLocked as error:
         raise Held(f"The commit waits: git is locked. If no git is running, delete {error.lock}") from None
+    except Overtaken:
+        raise Held("The commit waits: another was made at the same moment") from None
     except GitError as error:
         raise refusal(error) from None
 
@@ -36,10 +41,19 @@ def _commit_pending(run: Run, repository: Repository) -> str:
             f"autocommit.include: `{entry}` is not a folder in {repository.top}. Give its path in the vault."
         )
         run.note(f"autocommit include {entry}", "WARN", text)
+    for path in selection.with_secrets[:SECRETS_SHOWN]:
+        text = (
+            f"{path} is not committed: its name or text holds a secret. Take that out, or commit it yourself."
+        )
+        run.note(f"autocommit secret {path}", "WARN", text)
+    if selection.conflicted:
+        raise Held(
+            f"{selection.conflicted[0]} has a conflict in {repository.top}. Resolve it, and `git add` it"
+        )
     if not selection.changes:
         return "Nothing to commit" + _left(selection)
     _require_clear(repository, selection)
-    queue = repository.prefix + run.vault.relative(checklist.path(run.config))
+    queue = repository.path_of(run.vault.relative(checklist.path(run.config)))
     topics = topics_of(selection.changes, queue)
     subject = subject_for(run, topics)
 

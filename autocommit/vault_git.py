@@ -9,11 +9,13 @@ from typing import Any, BinaryIO
 
 from git import Git, GitCommandNotFound
 
-from core.git import SAFE, VARIABLES, GitError, GitLocked, NotARepository
+from core.git import SAFE, VARIABLES, GitError, GitLocked, NotARepository, Overtaken
 
 SECONDS = 60
 # Git has one exit code for every refusal, so its words are turned into types here.
 _LOCKED = re.compile(r"Unable to create '(.*\.lock)': File exists")
+# Another commit got in between.
+_OVERTAKEN = re.compile(r"cannot lock ref '[^']*': (?:is at|reference already exists)")
 _NO_REPOSITORY = "not a git repository"
 
 
@@ -53,4 +55,6 @@ class VaultGit(Git):
 def _error(said: str) -> GitError:
     if locked := _LOCKED.search(said):
         return GitLocked(said, Path(locked[1]))
+    if _OVERTAKEN.search(said):
+        return Overtaken(said)
     return NotARepository(said) if _NO_REPOSITORY in said else GitError(said)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from brief.delivery.outbox import Outbox
 from brief.sheet import Brief, Line, Status
+from core.state import incidents
 
 TREND_NIGHTS = 14
 
@@ -39,13 +40,17 @@ class History:
         now = {line.name: line for line in brief.facts}
         # A step that broke off may not have got as far as its notes.
         steps_ended = not any(line.kind == "step" for line in brief.issues)
+        # After an incident, the records that told of an issue may be gone.
+        saw_everything = saw_everything and still_open.isdisjoint(incidents.NAMES)
         over = {}
         for line in told:
             # How this brief is delivered is not known yet.
-            if line.name in still_open or line.kind == "delivery":
+            if line.name in still_open or line.kind == "delivery" or line.name in incidents.NAMES:
                 continue
             if line.name in now:
-                over[line.name] = now[line.name]
+                # A fact that has only grown quieter still holds.
+                if now[line.name].level == "OK":
+                    over[line.name] = now[line.name]
             elif saw_everything and (steps_ended or line.kind != "note"):
                 over[line.name] = Line(name=line.name, level="OK", text="No longer reported.", kind=line.kind)
         return list(over.values())

@@ -18,7 +18,7 @@ WORST_FIRST = ["FAIL", "UNKNOWN", "WARN", "INFO", "OK"]
 
 Text = Annotated[str, BeforeValidator(lambda text: shorten(mask(text), 1000))]
 # A file name need not be Unicode, but JSON and mail must be.
-FileName = Annotated[str, BeforeValidator(lambda path: str(path).encode(errors="replace").decode())]
+FileName = Annotated[str, BeforeValidator(lambda path: mask(str(path)).encode(errors="replace").decode())]
 
 
 class Record(BaseModel):

@@ -11,7 +11,7 @@ from core.config import Config
 from core.fact import Fact, Level
 from core.schedule import due, markers
 from core.schedule.steps import Step, night
-from core.state import runs
+from core.state import incidents, runs
 from core.state.runs import RunRecord
 from core.text.phrases import count
 
@@ -52,7 +52,9 @@ def watch(db: sqlite3.Connection, config: Config, since: float = 0, *, with_brie
         if last:
             found = _covered_failures(db, step_status.name, last, since) + _noted(db, last, since)
             (briefs if step_status.name == "brief" else notes).extend(found)
-    return Watched(_silence(db, since) + _clock_change(), steps, notes, briefs, until)
+    return Watched(
+        incidents.since(db, since) + _silence(db, since) + _clock_change(), steps, notes, briefs, until
+    )
 
 
 def _fact_of(step_status: due.StepStatus) -> Fact:

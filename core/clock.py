@@ -3,6 +3,8 @@
 import datetime as dt
 
 DAY = 86400
+# A clock may be set back by this many seconds without having been wrong.
+SLACK = 600
 
 
 def now() -> dt.datetime:

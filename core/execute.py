@@ -17,7 +17,7 @@ from core.errors import Failed, Held, UsageError
 from core.run import Outcome, Run, log
 from core.schedule import markers
 from core.schedule.steps import Step
-from core.state import runs
+from core.state import loss, runs
 from core.text.secrets import mask
 
 LOG_BYTES = 500_000
@@ -85,6 +85,8 @@ def _close_log(handler: logging.Handler) -> None:
 
 def _work(run: Run, arguments: dict[str, Any]) -> str:
     try:
+        if not run.state_error:
+            loss.recover(run)
         return str(pkgutil.resolve_name(run.step.work)(run, **arguments))
     except UsageError:
         # The run is not kept, or the brief would report a mistyped command as a failure.

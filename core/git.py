@@ -35,6 +35,10 @@ class NotARepository(GitError):
     """The folder is in no repository that git accepts."""
 
 
+class Overtaken(GitError):
+    """Another git moved the branch meanwhile."""
+
+
 class GitLocked(GitError):
     """Another git is at work, or one that was killed left its lock."""
 

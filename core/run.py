@@ -81,7 +81,7 @@ class Run:
 
     def note(self, name: str, level: Level, text: str) -> None:
         """Tell the brief a fact."""
-        self.facts.append(Fact(name, level, mask(text)))
+        self.facts.append(Fact(mask(name), level, mask(text)))
         log.info("%s %s: %s", level, name, text)
 
     def note_edited(self, edited: Path, new: Path) -> None:

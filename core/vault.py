@@ -12,6 +12,7 @@ from core import state
 from core.config import Config
 from core.errors import Failed
 from core.files import sha256, staged, write_file
+from core.text.secrets import mask_json
 
 
 class Edited(Exception):
@@ -77,7 +78,7 @@ class Vault:
         """Write a note and the JSON file of the same name. Return whether either changed, or raise Edited."""
         # The note first: if it was edited, its JSON stays as it was too.
         note_changed = self.write(note, text)
-        return self.write(note.with_suffix(".json"), data) or note_changed
+        return self.write(note.with_suffix(".json"), mask_json(data)) or note_changed
 
     def _replace(self, path: Path, data: bytes, current: str | None) -> None:
         with path.open("rb") if current else nullcontext() as old:

@@ -48,6 +48,13 @@ class Ledger:
         row = entry._asdict() | {"lane": self._lane, "key_version": KEY_VERSION}
         self._db.execute(f"REPLACE INTO ledger_files ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
 
+    def restore(self, path: str, sha256: str, depth: int) -> None:
+        """Record a file whose lines' keys are not known. As an outdated file, it gets them when next opened."""
+        self.save(Entry(path, -1, 0, sha256, "", depth, 0))
+        self._db.execute(
+            "UPDATE ledger_files SET key_version = 0 WHERE lane = ? AND path = ?", (self._lane, path)
+        )
+
     def remove(self, paths: Iterable[str]) -> None:
         rows = [(self._lane, path) for path in paths]
         self._db.executemany("DELETE FROM ledger_files WHERE lane = ? AND path = ?", rows)
@@ -84,6 +91,8 @@ class Ledger:
         """Have a file read again, wherever it turns up."""
         self._db.execute("DELETE FROM ledger_lines WHERE origin = ?", (self._origin(sha256),))
         self._db.execute("DELETE FROM ledger_files WHERE lane = ? AND sha256 = ?", (self._lane, sha256))
+        # Its lines may by now be in a file that counts as read. With no size, each is looked at again.
+        self._db.execute("UPDATE ledger_files SET size = -1 WHERE lane = ?", (self._lane,))
 
     def _origin(self, sha256: str) -> int:
         return _number(f"{self._lane}\0{sha256}") >> 32

@@ -27,7 +27,12 @@ class CitedSources:
 
     def open(self, cited: ReportSource) -> tuple[Source, Quotable]:
         """Raises UnreadableSource or SourceAway."""
-        return self._read(cited.path, cited.repository, cited.commit, cited.is_report, cited.me or self._me)
+        me = cited.me or self._me
+        source, quotable = self._read(cited.path, cited.repository, cited.commit, cited.is_report, me)
+        if not source.lines and not cited.commit and cited.sha256 not in (None, source.sha256):
+            # Editors and sync clients empty a file before they write it.
+            raise SourceAway("is empty now.")
+        return source, quotable
 
     def _read_now(
         self, name: str, repository: str | None, commit: str | None, is_report: bool, me: str

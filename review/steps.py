@@ -12,9 +12,9 @@ from core.schedule.due import is_running
 from core.schedule.steps import lane_step
 from core.state import runs
 from core.text.phrases import count
-from facts.ledger import Ledger
 from review.external import read_external, write_external
 from review.filter import Passed, filter_report
+from review.moved import MovedSources
 from review.person_pages import write_pages
 from review.queue import checklist
 from review.queue.admission import admit
@@ -85,13 +85,13 @@ def _filter(run: Run, stored: Stored) -> list[Passed]:
     report = stored.report
     before = report.model_dump_json()
     open_findings = report.with_verdict("PENDING", "HELD")
+    moved = MovedSources(run, report)
+    moved.follow(open_findings)
     passed = filter_report(report)
+    checked = {id(each.finding) for each in passed}
+    moved.give_up_on([finding for finding in report.with_verdict("HELD") if id(finding) not in checked])
     with state.transaction(run.db):
-        for finding in open_findings:
-            source = report.source(finding.evidence[0]) if finding.evidence else None
-            # The file may only have moved, and its lines must not count as read there.
-            if finding.drop_cause == "source_gone" and source and source.sha256:
-                Ledger(run.db, report.lane).forget(source.sha256)
+        moved.read_again([finding for finding in open_findings if finding.verdict == "DROP"])
         if report.model_dump_json() != before:
             store.save(run.db, stored)
     return passed

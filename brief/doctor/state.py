@@ -20,7 +20,7 @@ def checks(run: Run) -> list[Check]:
     except sqlite3.DatabaseError as error:
         verdict = str(error)
     if verdict != "ok":
-        text = f"{folder / DATABASE} is damaged ({verdict}). Restore it, or move it aside to start afresh."
+        text = f"{folder / DATABASE} is damaged ({verdict}). Restore it, or move it aside to have it rebuilt."
         return [Check.of("state", "FAIL", text)]
     free = shutil.disk_usage(folder).free
     if free < LEAST_FREE:

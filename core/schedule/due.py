@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from cronsim import CronSim
 from filelock import Timeout
 
-from core import state
+from core import clock, state
 from core.config import Config
 from core.schedule import recorded_jobs
 from core.schedule.steps import MINUTE, Step, night
@@ -62,7 +62,12 @@ def is_running(config: Config, step: Step) -> bool:
 
 def has_run_since(last: RunRecord | None, moment: float) -> bool:
     # A run that was going at that moment held the lock, so it stands for the one that cron started.
-    return last is not None and (last.status == "running" or (last.finished or last.started) >= moment)
+    return last is not None and (last.status == "running" or _ended(last) >= moment)
+
+
+def _ended(run: RunRecord) -> float:
+    # The clock may have jumped ahead while it ran.
+    return run.finished if run.finished and run.finished <= time.time() + clock.SLACK else run.started
 
 
 def statuses(db: sqlite3.Connection, config: Config) -> list[StepStatus]:
@@ -106,7 +111,8 @@ def expected_since(db: sqlite3.Connection, config: Config) -> dict[str, float]:
     rows = {}
     for step in night(config):
         row = known.get(step.name)
-        if row is None or row[1] != step.schedule:
+        # A start in the future, from a clock that was wrong, would excuse every missed night until then.
+        if row is None or row[1] != step.schedule or row[2] > time.time() + clock.SLACK:
             row = (step.name, step.schedule, time.time() if known else _first_expected(db, config, step))
         rows[step.name] = row
     if rows != known:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
+from core import clock
 from core.config import Config
 from core.schedule.steps import Step
 
@@ -21,9 +22,10 @@ def leave(config: Config, step: Step, marker: Marker) -> None:
 
 
 def left_at(config: Config, step: Step, marker: Marker) -> float:
-    """Return when a run last left this marker; 0 if none has."""
+    """Return when a run last left this marker; 0 if none has, or its clock was ahead."""
     with suppress(OSError):
-        return _file(config, step, marker).stat().st_mtime
+        moment = _file(config, step, marker).stat().st_mtime
+        return moment if moment <= time.time() + clock.SLACK else 0
     return 0
 
 

@@ -1,4 +1,7 @@
-"""The run records: every query on `runs` and `run_facts`."""
+"""The run records: every query on `runs` and `run_facts`.
+
+Ids give the order of runs, since a clock can be wrong. A run dated after now stands for no night.
+"""
 
 import sqlite3
 import sys
@@ -6,8 +9,9 @@ import time
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from core import clock
 from core.fact import Fact
-from core.state import transaction
+from core.state import incidents, transaction
 
 # Steps of the pipeline that were not tried by hand on something of the person's choosing.
 _SCHEDULED = "NOT one_off AND step NOT LIKE 'job %'"
@@ -35,6 +39,8 @@ class Noted(NamedTuple):
 def begin(db: sqlite3.Connection, step: str, *, one_off: bool = False, alone: bool = True) -> int:
     """Record a start, and return its id. `alone`: no other run of the step is alive, whatever is recorded."""
     with transaction(db):
+        if latest := db.execute("SELECT started FROM runs ORDER BY id DESC LIMIT 1").fetchone():
+            incidents.check_clock(db, latest["started"])
         if alone:
             db.execute("UPDATE runs SET status = 'killed' WHERE step = ? AND status = 'running'", (step,))
         row = db.execute(
@@ -69,7 +75,7 @@ def prune(db: sqlite3.Connection, before: float, keep: int, step: str | None = N
     db.execute(
         f"""DELETE FROM runs WHERE started < :before AND id IN (
                SELECT id FROM (
-                   SELECT id, row_number() OVER (PARTITION BY step, one_off ORDER BY started DESC) AS age
+                   SELECT id, row_number() OVER (PARTITION BY step, one_off ORDER BY id DESC) AS age
                    FROM runs {"WHERE step = :step" if step else ""}
                ) WHERE age > :keep)""",
         {"before": before, "keep": keep, "step": step},
@@ -79,9 +85,9 @@ def prune(db: sqlite3.Connection, before: float, keep: int, step: str | None = N
 def of_step(db: sqlite3.Connection, step: str, *, since: float = 0, most: int = -1) -> list[RunRecord]:
     """Return a step's runs, the latest first. One-offs do not count."""
     rows = db.execute(
-        f"""SELECT {_COLUMNS} FROM runs WHERE step = ? AND started >= ? AND NOT one_off
-            ORDER BY started DESC, id DESC LIMIT ?""",
-        (step, since, most),
+        f"""SELECT {_COLUMNS} FROM runs WHERE step = ? AND started BETWEEN ? AND ? AND NOT one_off
+            ORDER BY id DESC LIMIT ?""",
+        (step, since, _latest_start(), most),
     )
     return [RunRecord(*row) for row in rows]
 
@@ -110,16 +116,19 @@ def noted(db: sqlite3.Connection, last: RunRecord, since: float) -> list[Noted]:
     """Return the facts of a run and of its step's other runs since then, the latest run first."""
     rows = db.execute(
         """SELECT run, started, name, level, text FROM run_facts JOIN runs ON runs.id = run
-           WHERE step = ? AND NOT one_off AND (run = ? OR started >= ?) ORDER BY run DESC, run_facts.rowid""",
-        (last.step, last.id, since),
+           WHERE step = ? AND NOT one_off AND (run = ? OR started BETWEEN ? AND ?)
+           ORDER BY run DESC, run_facts.rowid""",
+        (last.step, last.id, since, _latest_start()),
     )
     return [Noted(run, started, Fact(*fact)) for run, started, *fact in rows]
 
 
 def night_starts(db: sqlite3.Connection) -> list[float]:
     """Return when each run of a night started, in order. The brief alone does not make a night."""
-    query = f"SELECT started FROM runs WHERE {_SCHEDULED} AND step != 'brief' ORDER BY started"
-    return [started for (started,) in db.execute(query)]
+    query = (
+        f"SELECT started FROM runs WHERE {_SCHEDULED} AND step != 'brief' AND started <= ? ORDER BY started"
+    )
+    return [started for (started,) in db.execute(query, (_latest_start(),))]
 
 
 def first_starts(db: sqlite3.Connection, step: str) -> tuple[float | None, float | None]:
@@ -131,5 +140,9 @@ def first_starts(db: sqlite3.Connection, step: str) -> tuple[float | None, float
 
 def unattended_starts(db: sqlite3.Connection, step: str) -> list[float]:
     """Return when a step started away from a terminal, the latest first."""
-    query = "SELECT started FROM runs WHERE step = ? AND NOT on_terminal ORDER BY started DESC"
-    return [started for (started,) in db.execute(query, (step,))]
+    query = "SELECT started FROM runs WHERE step = ? AND NOT on_terminal AND started <= ? ORDER BY id DESC"
+    return [started for (started,) in db.execute(query, (step, _latest_start()))]
+
+
+def _latest_start() -> float:
+    return time.time() + clock.SLACK

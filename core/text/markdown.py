@@ -8,6 +8,7 @@ from urllib.parse import quote
 import yaml
 
 from core.text.phrases import one_line
+from core.text.secrets import MASK, mask
 
 MARK = {"generated_by": "nightlanes"}
 
@@ -26,7 +27,7 @@ _BREAKS_LINKS = re.compile(r"[#|^\[\]<>`]|%%")
 
 def inline(text: str) -> str:
     """Return text as one line that renders as itself and can start nothing."""
-    text = _ACTIVE.sub(r"\\\g<0>", one_line(_TASK_FIELDS.sub("", text)))
+    text = _ACTIVE.sub(r"\\\g<0>", one_line(mask(_TASK_FIELDS.sub("", text))))
     # An entity, because Templater runs "<%" even behind a backslash.
     return text.replace("<", "&lt;")
 
@@ -44,12 +45,15 @@ def _inert(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     # Templater reads properties too, and Dataview renders them as Markdown.
-    return one_line(value).replace("<", "‹").replace("`", "'").replace("![", "! [")
+    return one_line(mask(value)).replace("<", "‹").replace("`", "'").replace("![", "! [")
 
 
 def link(vault: Path, path: Path, label: str = "") -> str:
     """Return a link that Obsidian opens, to a file inside or outside the vault."""
-    label = label or path.stem
+    if MASK in mask(str(path)):
+        # No link can lead there without repeating the secret.
+        return inline(label or path.stem)
+    label = mask(label or path.stem)
     if not path.is_relative_to(vault) or _BREAKS_LINKS.search(target := path.relative_to(vault).as_posix()):
         return f"[{inline(label)}]({path.as_uri()})"
     # A wikilink has no escapes, and plug-ins would read a field in the file's name as the line's own.
@@ -68,5 +72,5 @@ def note_name(title: str) -> str:
     """Return a file name, without suffix, that is safe on every system and inside a link."""
     from pathvalidate import sanitize_filename
 
-    name = sanitize_filename(_BREAKS_LINKS.sub(" ", one_line(title)), " ", max_len=120)
+    name = sanitize_filename(_BREAKS_LINKS.sub(" ", one_line(mask(title))), " ", max_len=120)
     return one_line(name).strip(". ") or "Untitled"

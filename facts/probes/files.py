@@ -4,6 +4,7 @@ import re
 import time
 from pathlib import Path
 
+from core import clock
 from core.config import Config
 from core.config.probes import FreshnessProbe, StatusProbe
 from core.fact import Fact, Level
@@ -12,7 +13,6 @@ from core.text.phrases import shorten
 from facts.probes.shared import BEST_FIRST, Unknown, explain, matching, size, span
 
 MAX_STATUS_BYTES = 256 * 1024
-CLOCK_SKEW = 600
 GOOD = "PASS|PASSED|OK|SUCCESS"
 WORDS: dict[Level, str] = {
     "OK": GOOD,
@@ -27,6 +27,18 @@ NO_TROUBLE = re.compile(rf"""(?:{WORDS["FAIL"]})"?[:=] ?(?:false|null|none|no|""
 BAD_NEWS = re.compile(
     rf'\bnot (?:{GOOD})\b|\b(?:{GOOD})"?[:=] ?"?(?:false|no)\b(?! )|\bfailed\b', re.IGNORECASE
 )
+# A count above zero, or a list that is not empty: `"errors": 3`, `2 failures`, `"errors": ["disk full"]`.
+SOME_TROUBLE = re.compile(
+    r"""(?<![^\W_])(?:errors?|failures?|fails)(?:_?count)?"?[:=] ?"?(?:[1-9]\d*+(?![\w:.-])|\[(?! ?\]))"""
+    r"|(?<![\w:.=-])[1-9]\d*+ (?:errors?|failures?)\b",
+    re.IGNORECASE,
+)
+# A backup job writes these beside the backup, even when it fails.
+SIDE_FILE = re.compile(
+    r"(?:^|[._-])(?:logs?|lock|pid|status|tmp|temp|part|partial|incomplete|err|out|md5|sha\d*)(?:sums?)?"
+    r"(?:[._-][\d._-]*)?(?:\.txt|\.json|\.log)?$|\.log\.(?:\d+\.)?gz$|^(?:readme(?:\.\w+)?|thumbs\.db|desktop\.ini)$",
+    re.IGNORECASE,
+)
 
 
 def freshness(probe: FreshnessProbe, config: Config) -> list[Fact]:
@@ -36,7 +48,8 @@ def freshness(probe: FreshnessProbe, config: Config) -> list[Fact]:
         paths = [path for path in probe.path.iterdir() if not path.name.startswith(".") and path.exists()]
     if not paths:
         raise Unknown(f"{probe.path} is empty. Is its disk mounted?")
-    newest = max(paths, key=lambda path: path.stat().st_mtime)
+    backups = [path for path in paths if not SIDE_FILE.search(path.name)]
+    newest = max(backups or paths, key=lambda path: path.stat().st_mtime)
     age = _age(newest)
     text = f"{newest.name} is {span(age)} old"
     if age > probe.max_age:
@@ -82,7 +95,8 @@ def _verdicts(line: str) -> list[Level]:
     line = NO_TROUBLE.sub("", ZERO_TALLY.sub("", line))
     if BAD_NEWS.search(line):
         return ["FAIL"]
-    return [level for level, words in WORDS.items() if _says(words, line)]
+    levels = [level for level, words in WORDS.items() if _says(words, line)]
+    return [*levels, "WARN"] if SOME_TROUBLE.search(line) else levels
 
 
 def _says(words: str, line: str) -> bool:
@@ -93,6 +107,6 @@ def _says(words: str, line: str) -> bool:
 
 def _age(path: Path) -> float:
     age = time.time() - path.stat().st_mtime
-    if age < -CLOCK_SKEW:
+    if age < -clock.SLACK:
         raise Unknown(f"{path} is dated {span(-age)} in the future: check the clocks")
     return age

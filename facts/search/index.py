@@ -17,8 +17,8 @@ from facts.passages import in_pieces, word_count
 from facts.source import Line, Source, UnreadableSource
 from facts.words import content_words
 
-# Raise it when splitting, stemming or a block's JSON changes. The index is then built again.
-KEY_VERSION = 1
+# Raise it when splitting, stemming, masking or a block's JSON changes. The index is then built again.
+KEY_VERSION = 2
 BLOCK_WORDS = 120
 # Sentences that a block repeats from each neighbour, so that every sentence has its surroundings.
 MARGIN = 3

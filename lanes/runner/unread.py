@@ -13,6 +13,7 @@ from facts.folders import File, list_files
 from facts.ledger import READ, UNREAD, Entry, Ledger
 from facts.passages import in_pieces, word_count
 from facts.source import Source, UnreadableSource
+from lanes.runner.empty_sources import note_empty_sources
 from lanes.runner.job import Job
 
 FILES_A_TRANSACTION = 200
@@ -61,9 +62,11 @@ def examine_files(job: Job, ledger: Ledger) -> list[Entry]:
         known |= {entry.path: entry for entry in entries}
     present = [known[file.path] for file in listing.files if file.path in known]
     if not (run.step.one_off or listing.failures):
+        paths = {file.path for file in listing.files}
+        gone = known.keys() - paths
         with transaction(run.db):
-            ledger.remove(known.keys() - {file.path for file in listing.files})
-        _note_silence(job, listing.files, had_files=bool(known))
+            ledger.remove(gone - note_empty_sources(job, paths, gone))
+        _note_silence(job, listing.files)
     job.fact("Sources", "OK", f"{count(len(listing.files), 'file')}, {len(changed):,} new or changed")
     for path, why in listing.passed_over:
         job.fact(Path(path).name, "INFO", f"{path} was passed over: {why}")
@@ -131,14 +134,9 @@ def _examine(job: Job, file: File, depths_of: Callable[[File, Source], list[int]
     return entry_for(file, source, depths)
 
 
-def _note_silence(job: Job, files: list[File], *, had_files: bool) -> None:
+def _note_silence(job: Job, files: list[File]) -> None:
     name = f"{job.lane.name}: sources"
     if not files:
-        where = ", ".join(map(str, job.paths))
-        if had_files:
-            job.run.note(name, "UNKNOWN", f"{where} is now empty. Is its disk mounted?")
-        else:
-            job.run.note(name, "WARN", f"there is nothing to read in {where}")
         return
     days = sorted({file.mtime_ns // 10**9 // DAY for file in files})[-12:]
     usual = max((later - earlier for earlier, later in pairwise(days)), default=0)

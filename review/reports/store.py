@@ -54,7 +54,7 @@ def free_name(db: sqlite3.Connection, config: Config, report: Report) -> Path:
 def save(db: sqlite3.Connection, stored: Stored, changed: Sequence[Finding] | None = None) -> None:
     """Store what is new in a report, and the findings that have changed; by default, all may have."""
     report = stored.report
-    again = set(map(id, report.findings if changed is None else changed))
+    again = set(map(id, [*report.sources, *report.findings] if changed is None else changed))
     report.settle()
     with transaction(db):
         db.execute(
@@ -67,7 +67,7 @@ def save(db: sqlite3.Connection, stored: Stored, changed: Sequence[Finding] | No
             ),
         )
         for kind in PARTS:
-            first = 0 if again and kind == "findings" else stored.saved[kind]
+            first = 0 if changed is None or (again and kind == "findings") else stored.saved[kind]
             rows = [
                 (stored.id, kind, position, part.model_dump_json())
                 for position, part in enumerate(getattr(report, kind)[first:], first)

@@ -335,3 +335,52 @@ def test_an_edit_made_while_the_model_writes_is_not_committed(home, repository, 
 
     assert narrate(home, server, edits) == "Add garden report"
     assert committed(repository) == [REPORT]
+
+
+def test_the_queue_note_is_left_alone_while_head_is_detached(home, repository):
+    git(repository, "switch", "--detach")
+    note = home.write("vault/Nightlanes/Queue.md", "An old copy.\n")
+    home.run("autocommit")
+    assert note.read_text() == "An old copy.\n"
+
+
+def test_a_generated_file_left_unmerged_is_told(home, repository):
+    generate(home, NOTE)
+    home.run("autocommit")
+    home.write(f"vault/{NOTE}", "stashed\n")
+    git(repository, "stash")
+    home.write(f"vault/{NOTE}", "committed\n")
+    git(repository, "commit", "-am", "Edit")
+    with pytest.raises(subprocess.CalledProcessError):
+        git(repository, "stash", "pop")
+    result = home.run("autocommit")
+    assert result.code == 75
+    assert "Slow bread.md has a conflict" in result.json["summary"]
+
+
+def test_a_folder_that_is_a_submodule_gets_the_commit(home):
+    home.run("autocommit")
+    start(home.vault / "Nightlanes")
+    start(home.vault)
+    generate(home, NOTE)
+    assert home.run("autocommit").code == 0
+    assert committed(home.vault / "Nightlanes") == ["Sources/Slow bread.md"]
+
+
+def test_a_commit_that_another_overtakes_waits(home, repository, monkeypatch):
+    generate(home, NOTE)
+    said = "fatal: cannot lock ref 'HEAD': is at 1111111 but expected 2222222"
+    script = f'#!/bin/sh\ncase " $* " in *" commit "*) echo "{said}" >&2; exit 128;; esac\n'
+    stand_in = home.write("bin/git", f'{script}exec {shutil.which("git")} "$@"\n')
+    stand_in.chmod(0o755)
+    monkeypatch.setenv("PATH", str(stand_in.parent), prepend=":")
+    assert home.run("autocommit").code == 75
+
+
+def test_an_included_file_with_a_secret_is_not_committed(home, repository):
+    token = "ghp_" + "a1b2c3d4e5f6" * 3
+    home.configure(autocommit={"include": ["Agents"]})
+    for name, text in {"fine": "x", "leak": token, token: "x"}.items():
+        home.write(f"vault/Agents/{name}.md", text)
+    assert "2 files with a secret" in home.run("autocommit").json["summary"]
+    assert committed(repository) == ["Agents/fine.md"]

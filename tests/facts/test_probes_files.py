@@ -146,3 +146,26 @@ def test_a_pattern_that_never_ends_is_stopped(home):
     home.write("app.log", "a" * 5000 + "!\n")
     (fact,) = errors(home, patterns=[{"match": "^(a|aa)+$"}], timeout=0.2)
     assert (fact.level, fact.text) == ("UNKNOWN", "no answer within 0.2 s")
+
+
+@pytest.mark.parametrize(
+    "name", ["backup.log", "backup.log.1", "new.tar.part", "SHA256SUMS", "last-run.status"]
+)
+def test_a_fresh_file_beside_an_old_backup_is_no_backup(home, name):
+    aged(home.write("backups/old.tar", "x"), 720)
+    home.write(f"backups/{name}", "x")
+    assert probe(home, "freshness", path="backups").level == "FAIL"
+
+
+@pytest.mark.parametrize(
+    ("content", "level"),
+    [
+        ('{"status":"ok","errors":3}', "WARN"),
+        ('{"status": "ok", "errors": ["disk full"]}', "WARN"),
+        ("OK, with 2 failures", "WARN"),
+        ('{"status":"ok","errors":0,"failures":[]}', "OK"),
+    ],
+)
+def test_a_count_of_errors_outweighs_an_ok(home, content, level):
+    home.write("STATUS", content)
+    assert probe(home, "status", path="STATUS").level == level

@@ -362,3 +362,46 @@ def test_a_real_vault_is_left_byte_for_byte(home, server):
 def test_cutting_loses_no_text(text, size):
     parts = parts_of([Sentence(piece, "") for piece in cut(text)], size)
     assert "".join("".join(part.text for part in parts).split()) == "".join(text.split())
+
+
+TAX = "# Tax notice\n\nThe assessment for last year is payable within thirty days of this letter.\n"
+
+
+@pytest.mark.parametrize("other", [TAX, TAX.replace("Tax notice", "Slow bread")])
+def test_another_document_under_the_same_name_gets_a_note_of_its_own(home, server, other):
+    set_up(home, server, download=BREAD)
+    home.run("ingest")
+    bread = notes(home)["Slow bread"]
+    home.write("inbox/download.md", other)
+    assert home.run("ingest").code == 0
+    assert len(notes(home)) == 2
+    assert notes(home)["Slow bread"] == bread
+    assert "2 sources" in notes(home, "")["Source index"]
+
+
+def test_a_formatter_that_adds_blank_lines_causes_no_second_index(home, server):
+    set_up(home, server, bread=BREAD)
+    home.run("ingest")
+    home.write("vault/Nightlanes/Source index.md", notes(home, "")["Source index"] + "\n\n")
+    home.write("inbox/kimchi.md", KIMCHI)
+    home.run("ingest")
+    assert list(notes(home, "")) == ["Source index"]
+    assert "2 sources" in notes(home, "")["Source index"]
+
+
+@pytest.mark.parametrize("states_its_source", [True, False])
+def test_after_a_lost_database_no_note_is_written_twice(home, server, states_its_source):
+    set_up(home, server, bread=BREAD, kimchi=KIMCHI)
+    home.run("ingest")
+    if not states_its_source:
+        for name, text in notes(home).items():
+            home.write(f"vault/Nightlanes/Sources/{name}.md", re.sub("source_sha256: .*\n", "", text))
+    before, topics, asked = notes(home), set(notes(home, "Topics")), len(server.asked("big"))
+    shutil.rmtree(home.state)
+    home.write("inbox/tax.md", TAX)
+    assert home.run("ingest").code == 0
+    assert notes(home) == before | {"Tax notice": notes(home)["Tax notice"]}
+    assert len(server.asked("big")) == asked + 1
+    assert set(notes(home, "Topics")) == topics
+    assert list(notes(home, "")) == ["Source index"]
+    assert "3 sources" in notes(home, "")["Source index"]

@@ -2,6 +2,7 @@
 
 from core.errors import UsageError
 from core.run import Run
+from core.state import incidents
 from core.text.phrases import count
 from vault_ingest.ingest.inbox import waiting_files
 from vault_ingest.ingest.pages import Pages
@@ -10,6 +11,10 @@ from vault_ingest.ingest.pages import Pages
 def ingest(run: Run) -> str:
     if not run.config.ingest:
         raise UsageError(f"{run.config.file}: add `ingest: {{inbox: FOLDER}}`.")
+    if incidents.has_happened(run.db, incidents.LOST_DATABASE):
+        from vault_ingest.ingest.rebuild import take_up_notes
+
+        take_up_notes(run, run.config.ingest.inbox)
     pages = Pages(run)
     done = []
     if files := waiting_files(run, run.config.ingest.inbox):

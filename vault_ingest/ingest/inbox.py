@@ -9,6 +9,7 @@ from core import state
 from core.run import Run
 from core.text.phrases import count, one_line
 from facts.folders import list_files
+from vault_ingest.ingest.source_summary import SourceSummary
 
 
 class Waiting(NamedTuple):
@@ -78,6 +79,22 @@ def is_known(run: Run, file: Waiting, content: str) -> bool:
         else:
             _close(run, file.id, file.signature)
     return True
+
+
+def summary_of(run: Run, file: Waiting) -> SourceSummary | None:
+    """Return what the note that was written for this file name tells of."""
+    query = "SELECT digest FROM ingest_sources WHERE id = ? AND digest IS NOT NULL AND NOT is_link"
+    row = run.db.execute(query, (file.id,)).fetchone()
+    return SourceSummary.model_validate_json(row["digest"]) if row else None
+
+
+def start_afresh(run: Run, file: Waiting) -> Waiting:
+    """Make the file another source. The one that had its name keeps its note."""
+    path = os.fsencode(file.path)
+    with state.transaction(run.db):
+        _forget(run, {path})
+        row = run.db.execute("INSERT INTO ingest_sources (path) VALUES (?)", (path,))
+    return file._replace(id=row.lastrowid or 0, failures=0)
 
 
 def pass_over(run: Run, file: Waiting) -> None:

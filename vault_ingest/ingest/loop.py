@@ -1,5 +1,7 @@
 """Takes waiting files through reading, summarising and writing. One that fails costs only itself."""
 
+from dataclasses import replace
+
 from core import state
 from core.models.types import ModelUnavailable
 from core.run import Run, log
@@ -7,6 +9,7 @@ from core.text.phrases import count, one_line, shorten
 from facts.source import UnreadableSource
 from vault_ingest.ingest import inbox
 from vault_ingest.ingest.entry import Entry, read_entry
+from vault_ingest.ingest.identity import is_new_version
 from vault_ingest.ingest.pages import Pages
 from vault_ingest.ingest.source_note import write_note
 from vault_ingest.ingest.source_summary import SourceSummary
@@ -55,17 +58,20 @@ class IngestLoop:
         source = entry.source
         if inbox.is_known(self._run, file, source.sha256):
             self._settled_quietly += 1
-        elif source.generated or not (entry.sentences or entry.url):
+            return None
+        if source.generated or not (entry.sentences or entry.url):
             inbox.pass_over(self._run, file)
             self._settled_quietly += 1
-        elif not entry.sentences:
-            link = SourceSummary(
-                title=source.title, date=entry.date, url=entry.url, summary=shorten(entry.description, 200)
-            )
-            inbox.settle(self._run, file, source.sha256, link.model_dump_json(), is_link=True)
-            self.links += 1
-        else:
+            return None
+        if (old := inbox.summary_of(self._run, file)) and not is_new_version(entry, old):
+            entry = replace(entry, file=inbox.start_afresh(self._run, file))
+        if entry.sentences:
             return entry
+        link = SourceSummary(
+            title=source.title, date=entry.date, url=entry.url, summary=shorten(entry.description, 200)
+        )
+        inbox.settle(self._run, entry.file, source.sha256, link.model_dump_json(), is_link=True)
+        self.links += 1
         return None
 
     def _summarise(self, group: list[Entry]) -> None:

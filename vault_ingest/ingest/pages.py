@@ -9,6 +9,7 @@ from core.files import sha256
 from core.run import Run
 from core.vault import Edited
 from facts.vault.notes import NoteIndex, fold, title_of
+from vault_ingest.ingest.fingerprint import is_unedited, stamped
 from vault_ingest.ingest.subjects import key_of
 from vault_ingest.names import Survey, survey_vault
 
@@ -67,10 +68,10 @@ class Pages:
         if path is None or self.find(key) not in (path, None):
             path = self._place(key, folder, title, kind)
         try:
-            self._vault.write(path, text)
+            self._vault.write(path, stamped(text), read_back=_if_unedited(path))
         except Edited:
             old, path = path, self._place(key, folder, title, kind)
-            self._vault.write(path, text)
+            self._vault.write(path, stamped(text))
             self._run.note_edited(old, path)
         self._run.db.execute("UPDATE ingest_pages SET sha256 = ? WHERE key = ?", (digest, key))
 
@@ -85,3 +86,8 @@ class Pages:
             "INSERT OR REPLACE INTO ingest_pages (key, path) VALUES (?, ?)", (key, self._vault.relative(path))
         )
         return path
+
+
+def _if_unedited(path: Path) -> bytes | None:
+    data = path.read_bytes() if path.is_file() else b""
+    return data if is_unedited(data.decode(errors="replace")) else None

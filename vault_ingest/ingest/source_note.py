@@ -7,6 +7,7 @@ from core.text.phrases import count
 from facts.words import content_words
 from vault_ingest.ingest import inbox
 from vault_ingest.ingest.checking import PartSummary
+from vault_ingest.ingest.identity import sample_of
 from vault_ingest.ingest.pages import Pages
 from vault_ingest.ingest.sentences import Sentence
 from vault_ingest.ingest.source_summary import SourceSummary
@@ -34,6 +35,7 @@ def write_note(run: Run, pages: Pages, reading: SourceReading) -> None:
         "tags": tags or None,
         "keywords": list(subjects.values()) or None,
         "summarized_by": ", ".join(sorted({summary.model for summary in summaries})),
+        "source_sha256": source.sha256,
     }
     origin = [markdown.source_link(run.config.vault, source.path)]
     origin += [web_link("on the web", entry.url)] if entry.url else []
@@ -51,7 +53,14 @@ def write_note(run: Run, pages: Pages, reading: SourceReading) -> None:
     pages.put(f"source {entry.file.id}", "Sources", source.title, "summary", text)
     quotes = _quotes([*points, *entry.sentences], subjects)
     digest = SourceSummary(
-        title=source.title, date=entry.date, summary=summaries[0].summary, subjects=subjects, quotes=quotes
+        title=source.title,
+        date=entry.date,
+        dated=source.dated,
+        url=entry.url,
+        summary=summaries[0].summary,
+        subjects=subjects,
+        quotes=quotes,
+        sample=sample_of(entry),
     )
     inbox.settle(run, entry.file, source.sha256, digest.model_dump_json(), is_link=False)
 
