@@ -5,7 +5,7 @@ import pkgutil
 import sqlite3
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from logging.handlers import RotatingFileHandler
 from typing import Any
 
@@ -85,7 +85,8 @@ def _close_log(handler: logging.Handler) -> None:
 
 def _work(run: Run, arguments: dict[str, Any]) -> str:
     try:
-        if not run.state_error:
+        # A database that cannot be used is the step's to report, and must not stop the brief.
+        with suppress(sqlite3.Error):
             loss.recover(run)
         return str(pkgutil.resolve_name(run.step.work)(run, **arguments))
     except UsageError:

@@ -49,7 +49,7 @@ class Ledger:
         self._db.execute(f"REPLACE INTO ledger_files ({', '.join(row)}) VALUES (:{', :'.join(row)})", row)
 
     def restore(self, path: str, sha256: str, depth: int) -> None:
-        """Record a file whose lines' keys are not known. As an outdated file, it gets them when next opened."""
+        """Record a file without its lines. As an outdated file, it gets their keys when next opened."""
         self.save(Entry(path, -1, 0, sha256, "", depth, 0))
         self._db.execute(
             "UPDATE ledger_files SET key_version = 0 WHERE lane = ? AND path = ?", (self._lane, path)

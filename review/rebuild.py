@@ -34,7 +34,8 @@ def rebuild(run: Run) -> str:
         if created and item.id not in shown and _note_is_later(config, item.report):
             queue.update(db, item.id, state="dismissed", closed=created.date(), closed_by="deletion")
             closed += 1
-    text = f"It was rebuilt from {count(len(reports), 'report')}, with {count(len(items) - closed, 'queue item')}."
+    restored = count(len(items) - closed, "queue item")
+    text = f"It was rebuilt from {count(len(reports), 'report')}, with {restored}."
     if closed:
         text += f" Taken as closed, since no note has them: {closed} more (`nightlanes queue --all`)."
     return text

@@ -16,7 +16,7 @@ LOOK_SECONDS = 2
 
 def recover(run: Run) -> None:
     """Tell of a loss, and rebuild what the vault allows, before the step takes the vault for new."""
-    if not run.config.file or not _knows_nothing(run):
+    if run.state_error or not run.config.file or not _knows_nothing(run):
         return
     try:
         if not deadline.within(LOOK_SECONDS, lambda: _has_generated_notes(run.config.home)):

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import yaml
 
 from core.text.phrases import one_line
-from core.text.secrets import MASK, mask
+from core.text.secrets import MASK, find, mask
 
 MARK = {"generated_by": "nightlanes"}
 
@@ -50,7 +50,7 @@ def _inert(value: Any) -> Any:
 
 def link(vault: Path, path: Path, label: str = "") -> str:
     """Return a link that Obsidian opens, to a file inside or outside the vault."""
-    if MASK in mask(str(path)):
+    if find(str(path).removeprefix(str(vault))) or MASK in str(path):
         # No link can lead there without repeating the secret.
         return inline(label or path.stem)
     label = mask(label or path.stem)
