@@ -23,8 +23,8 @@ RUNNER_UP = 0.7
 TERSE = 3
 TASKS_A_LINE = 3
 LINES_COMPARED = 8
-# A reply that names nothing of a task may still answer it, for so long.
-REPLIES_FOR = dt.timedelta(days=45)
+# An older task has to be named well. Otherwise each new source would cost more questions than the last.
+RECENT = dt.timedelta(days=45)
 
 
 @dataclass(frozen=True)
@@ -85,11 +85,13 @@ def _best_lines(source: Source, known: KnownTasks, task: Task, people: set[str])
         fit = sum(weights[word] for word in shared) / whole
         # A status is often only a label and a word, as in "Website: done".
         is_terse = in_series and len(text) <= TERSE * len(shared) and not is_heading(source.lines[index])
-        if is_terse or names & (text | _names_over(source, index)):
-            enough = fit >= BY_ITS_OWNER
+        if source.date_of(source.lines[index]) - task.said.date > RECENT:
+            needed = ELSEWHERE
+        elif is_terse or names & (text | _names_over(source, index)):
+            needed = BY_ITS_OWNER
         else:
-            enough = fit >= (IN_ITS_SERIES if in_series else ELSEWHERE)
-        if enough and (in_series or len(shared) >= 2 or fit >= BY_ITS_OWNER * 2):
+            needed = IN_ITS_SERIES if in_series else ELSEWHERE
+        if fit >= needed and (in_series or len(shared) >= 2 or fit >= BY_ITS_OWNER * 2):
             found.append(Mention(task, index, fit))
     found.sort(key=lambda mention: (-mention.fit, is_heading(source.lines[mention.index]), -mention.index))
     good = [each for each in found if each.fit >= min(RUNNER_UP * found[0].fit, ELSEWHERE)]
@@ -155,7 +157,7 @@ def _replies(source: Source, known: KnownTasks, tasks: set[Task]) -> list[Mentio
         for task in tasks
         if task.said.path
         and is_mail(task.said.path)
-        and source.date - task.said.date <= REPLIES_FOR
+        and source.date - task.said.date <= RECENT
         and _is_later(source, 0, task)
         and _any_involved(task, sender)
         and known.series(task.said.path) == known.series(source.path)

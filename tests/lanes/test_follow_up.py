@@ -107,6 +107,12 @@ def test_earlier_and_unrelated_sources_are_not_asked_about(minutes):
     assert minutes.questions == []
 
 
+@pytest.mark.parametrize(("day", "questions"), [("12-01", 1), ("06-01", 0)])
+def test_only_a_recent_task_is_asked_about_on_a_word_or_two(minutes, day, questions):
+    minutes.read("nightly", (day, FIRST), ("12-08", "- Printers: sorted\n"))
+    assert len(minutes.questions) == questions
+
+
 def test_a_line_is_asked_about_once_and_a_quiet_night_calls_no_server(minutes, server):
     minutes.read("nightly", ("12-01", FIRST), ("12-08", SENT), ("12-08", SENT + "- It rained.\n"))
     assert len(minutes.questions) == 1
