@@ -69,7 +69,7 @@ def address_of(config: Config, name: str, items: Sequence[Item]) -> list[Address
     """Return the person's entry in the config, or else the one address that they wrote these mails from."""
     if listed := _listed(config, name):
         return listed
-    found = {}
+    found: dict[str, Address] = {}
     for item in items:
         if same_person(name, item.speaker):
             # A mail that is gone costs the address, not the nudge.
