@@ -57,8 +57,13 @@ def build_parser() -> argparse.ArgumentParser:
     )
     record.add_argument("--forget", action="store_true", help="stop watching this job")
 
-    add("queue", "cli.queue:show", "list the open findings")
-    add("approve", "cli.queue:change", "move a waiting finding onto the list").add_argument(
+    add("queue", "cli.queue:show", "list the open items").add_argument(
+        "--all", dest="everything", action="store_true", help="also those suggested, done and dismissed"
+    )
+    add("reopen", "cli.queue:change", "put closed items back on the list").add_argument(
+        "ids", nargs="+", metavar="ID"
+    )
+    add("approve", "cli.queue:change", "move a waiting or suggested item onto the list").add_argument(
         "ids", nargs="+", metavar="ID"
     )
     for name, summary in (("done", "tick items off"), ("dismiss", "cancel items")):

@@ -3,7 +3,8 @@
 import datetime as dt
 import json
 import sqlite3
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -18,10 +19,14 @@ from review.queue.history import Citation
 State = Literal["open", "waiting", "suggested", "done", "dismissed"]
 Looks = Literal["done", "dropped"]
 Priority = Literal["highest", "high", "medium", "low", "lowest"]
-# A mark in the queue note, a line deleted from it, a command, a box in a source, or a suggestion's age.
-ClosedBy = Literal["note", "deletion", "command", "source", "expiry"]
+# A mark in the queue note, a line deleted from it, a command, `--before`, a box in a source, or old age.
+ClosedBy = Literal["note", "deletion", "command", "cutoff", "source", "expiry"]
 CLOSED = ("done", "dismissed")
 MOST_SUGGESTED = 10
+# The `lane` of the lines that the person adds to the queue note.
+OWN = "queue"
+UNSURE = "unsure"
+_PRIORITIES = ("highest", "high", "medium", None, "low", "lowest")
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,8 @@ class Item:
     doubt: str | None = None
     # Orders the suggestions: higher is better.
     score: float = 0
+    # The note in the vault that holds its checkbox, if that is not the queue note.
+    box: Path | None = None
 
     @property
     def task(self) -> str:
@@ -76,11 +83,21 @@ class Item:
 
 
 def items(db: sqlite3.Connection, config: Config, *states: State) -> list[Item]:
-    """Return the items in these states, or all: the user's own first, then by due date."""
+    """Return the items in these states, or all: the user's own first, snoozed last, by priority and date."""
     condition = f"state IN ({', '.join('?' * len(states))})" if states else "1"
     query = f"SELECT * FROM queue WHERE {condition} ORDER BY rowid"
     found = [item_of(row, config.vault) for row in db.execute(query, states)]
-    return sorted(found, key=lambda item: (not item.is_mine(config), item.due or dt.date.max))
+
+    def order(item: Item) -> tuple[bool, bool, int, dt.date]:
+        is_own = item.is_mine(config) or (item.lane == OWN and not item.is_theirs(config) and bool(config.me))
+        return not is_own, item.is_snoozed, _PRIORITIES.index(item.priority), item.due or dt.date.max
+
+    return sorted(found, key=order)
+
+
+def with_ids(db: sqlite3.Connection, config: Config, ids: Collection[str]) -> list[Item]:
+    query = "SELECT * FROM queue WHERE id IN (SELECT value FROM json_each(?)) ORDER BY rowid"
+    return [item_of(row, config.vault) for row in db.execute(query, (json.dumps(list(ids)),))]
 
 
 def find(db: sqlite3.Connection, item_id: str, vault: Path = Path()) -> Item:
@@ -122,7 +139,36 @@ def set_state(
     update(db, item.id, state=state, closed=None, closed_at=None, closed_by=None)
     if item.state in CLOSED:
         history.record(db, item.id, "reopened", because)
-        update(db, item.id, looks=None, looks_because=None)
+        clear_looks(db, item)
+
+
+def accept(db: sqlite3.Connection, item: Item) -> None:
+    """Put a suggested or closed item on the list."""
+    set_state(db, item, "open")
+    if item.doubt:
+        update(db, item.id, doubt=None)
+        _name_in_report(db, item)
+
+
+def _name_in_report(db: sqlite3.Connection, item: Item) -> None:
+    report = "SELECT reports.id FROM reports JOIN queue ON queue.report = reports.note WHERE queue.id = ?1"
+    db.execute(
+        f"""UPDATE report_parts SET json = json_set(json, '$.item', ?1, '$.not_queued', NULL)
+            WHERE report = ({report}) AND kind = 'findings' AND json_extract(json, '$.id') = ?1""",
+        (item.id,),
+    )
+    db.execute(f"UPDATE reports SET stale = 1 WHERE id = ({report})", (item.id,))
+
+
+def restore(db: sqlite3.Connection, item: Item) -> None:
+    """Undo a closing. What was never accepted is suggested anew."""
+    set_state(db, item, "suggested" if item.doubt else "open")
+    if item.doubt:
+        update(db, item.id, added=clock.today())
+
+
+def clear_looks(db: sqlite3.Connection, item: Item) -> None:
+    update(db, item.id, looks=None, looks_because=None)
 
 
 def set_looks(db: sqlite3.Connection, item: Item, looks: Looks, because: Citation) -> None:
@@ -134,8 +180,12 @@ def set_looks(db: sqlite3.Connection, item: Item, looks: Looks, because: Citatio
 def said_again(db: sqlite3.Connection, item: Item, because: Citation) -> None:
     """Note that a source has it as still to do, which outweighs an earlier one in which it looked done."""
     history.record(db, item.id, "said again", because)
+    db.execute(
+        "UPDATE queue SET last_said = max(coalesce(last_said, source_date), ?) WHERE id = ?",
+        (str(because.date), item.id),
+    )
     if item.looks_because and item.looks_because.date < because.date:
-        update(db, item.id, looks=None, looks_because=None)
+        clear_looks(db, item)
 
 
 def move(db: sqlite3.Connection, item: Item, due: dt.date | None, because: Citation | None = None) -> None:
@@ -147,8 +197,10 @@ def move(db: sqlite3.Connection, item: Item, due: dt.date | None, because: Citat
 def hand_on(db: sqlite3.Connection, item: Item, owner: str | None, because: Citation | None = None) -> None:
     """Give it another owner. The latest word holds, whether a source's or the person's."""
     if _is_latest_word(db, item, "handed on", because, owner or ""):
-        is_led = item.task != item.claim
-        update(db, item.id, owner=owner, claim=f"{owner}: {item.task}" if owner and is_led else item.task)
+        claim = item.task
+        if owner and item.claim.startswith((f"{item.owner}: ", f"{item.owner} will ")):
+            claim = owner + item.claim.removeprefix(f"{item.owner}")
+        update(db, item.id, owner=owner, claim=claim)
 
 
 def _is_latest_word(
@@ -163,16 +215,27 @@ def _is_latest_word(
     )
 
 
+def insert(db: sqlite3.Connection, **columns: object) -> None:
+    db.execute(
+        f"INSERT INTO queue ({', '.join(columns)}) VALUES ({', '.join('?' * len(columns))})", _stored(columns)
+    )
+
+
 def update(db: sqlite3.Connection, item_id: str, **columns: object) -> None:
-    values = [str(value) if isinstance(value, dt.date) else value for value in columns.values()]
-    db.execute(f"UPDATE queue SET {' = ?, '.join(columns)} = ? WHERE id = ?", (*values, item_id))
+    db.execute(f"UPDATE queue SET {' = ?, '.join(columns)} = ? WHERE id = ?", (*_stored(columns), item_id))
+
+
+def _stored(columns: dict[str, object]) -> list[object]:
+    return [str(value) if isinstance(value, dt.date) else value for value in columns.values()]
 
 
 def approve(db: sqlite3.Connection, item: Item) -> None:
-    """Move a waiting item onto the list. Nothing is executed."""
-    if item.state != "waiting" and not item.approved:
-        raise UsageError(f"{item.id} is {item.state}, not waiting for approval.")
-    db.execute("UPDATE queue SET approved = 1, state = 'open' WHERE id = ? AND state = 'waiting'", (item.id,))
+    """Move a waiting or suggested item onto the list. Nothing is executed."""
+    if item.state in ("waiting", "suggested"):
+        update(db, item.id, approved=True)
+        accept(db, replace(item, approved=True))
+    elif not item.approved:
+        raise UsageError(f"{item.id} is {item.state}, not suggested or waiting for approval.")
 
 
 def item_of(row: sqlite3.Row, vault: Path) -> Item:
@@ -204,6 +267,7 @@ def item_of(row: sqlite3.Row, vault: Path) -> Item:
         closed_by=row["closed_by"],
         doubt=row["doubt"],
         score=row["score"],
+        box=Path(row["box_path"]) if row["box_path"] and not row["box_missing"] else None,
     )
 
 

@@ -3,12 +3,14 @@
 import datetime as dt
 import sqlite3
 from collections.abc import Sequence
+from pathlib import Path
 
 from core.report import Finding, Report
 from core.state import rekeying
 from facts.dates import deadline
 from facts.names import same_people
-from review.queue import following
+from review import queue
+from review.queue import following, history
 from review.queue.approval import flag_of
 from review.queue.rereading import pair_with_items
 from review.quotes import fold
@@ -43,8 +45,9 @@ class Repeats:
         date = self._report.date_of(finding)
         first, last = (dt.date.min, dt.date.max) if finding.due else _around(date)
         rows = self._db.execute(
-            """SELECT id, owner, state, closed, flag FROM queue
-               WHERE wording = ? AND due IS ? AND source_date BETWEEN ? AND ?""",
+            """SELECT * FROM queue
+               WHERE wording = ?1 AND (due IS ?2 OR said_due IS ?2)
+                   AND coalesce(last_said, source_date) >= ?3 AND source_date <= ?4""",
             (
                 wording(finding.claim, finding.owner, finding.due, date),
                 finding.due and str(finding.due),
@@ -56,7 +59,11 @@ class Repeats:
             if row["state"] == "done" and date - dt.date.fromisoformat(row["closed"]) > GIVEN_AGAIN:
                 continue
             # An approval is for that task exactly, so a riskier twin must wait for its own.
-            if same_people(row["owner"], finding.owner) and row["flag"] == flag_of(finding):
+            owners = (row["owner"], row["said_owner"])
+            if any(same_people(owner, finding.owner) for owner in owners) and row["flag"] == flag_of(finding):
+                item, said = queue.item_of(row, Path()), history.citation_of(self._report, finding)
+                if said and (said.date, said.quote) != (item.source_date, item.quote):
+                    queue.said_again(self._db, item, said)
                 return str(row["id"])
         return None
 
@@ -88,7 +95,11 @@ def _fill_in_wordings(db: sqlite3.Connection) -> None:
     with rekeying(db, "queue wordings", KEY_VERSION) as outdated:
         if outdated:
             db.execute("UPDATE queue SET wording = NULL")
-        rows = db.execute("SELECT id, claim, owner, due, source_date FROM queue WHERE wording IS NULL")
+        # What the person wrote themselves was said in no source.
+        rows = db.execute(
+            "SELECT id, claim, owner, due, source_date FROM queue WHERE wording IS NULL AND lane != ?",
+            (queue.OWN,),
+        )
         for item, claim, owner, due, date in rows.fetchall():
             words = wording(claim, owner, due and dt.date.fromisoformat(due), dt.date.fromisoformat(date))
             db.execute("UPDATE queue SET wording = ? WHERE id = ?", (words, item))

@@ -33,13 +33,12 @@ def pair_with_items(
     for finding in report.with_verdict("KEEP", "PENDING", "HELD"):
         for position, evidence in enumerate(finding.evidence):
             file = files.get(str(evidence.source))
-            for item in (
-                file.items_at(evidence) if file and not (finding.tentative or finding.update_of) else ()
-            ):
+            for item in file.items_at(evidence) if file and not finding.update_of else ():
                 if finding.item == item.id:
                     taken.add(item.id)
                 elif not finding.item and (fit := _fit(finding, position, item)):
-                    pairs.append((fit, finding.id, item.id))
+                    # An unsure finding never takes the item of a firm one.
+                    pairs.append(((not finding.tentative, fit), finding.id, item.id))
     paired: dict[str, str] = {}
     for _, finding_id, item_id in sorted(pairs, key=lambda pair: pair[0], reverse=True):
         if finding_id not in paired and item_id not in taken:

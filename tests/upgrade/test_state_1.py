@@ -88,6 +88,27 @@ def test_a_tick_in_the_released_note_is_read_back(home):
     assert dict(states(home)) == STATES | {"Dana": "done"}
 
 
+def test_the_released_note_carries_over_with_every_edit(home):
+    home.configure(me="Omar")
+    note = home.vault / "Nightlanes/Queue.md"
+    text = note.read_text().replace("[x] Lukas", "[ ] Lukas").replace("revised budget", "**final** budget")
+    text = text.replace("📅 2027-01-08", "⏫ 📅 2027-03-01\n  - ask about VAT\n- [ ] Water the plants")
+    rows = [row for row in text.splitlines() if "] job runs" not in row]
+    note.write_text("\n".join([*rows, "", "## My notes", "Keep calm.", ""]))
+    items = {item["claim"][:5]: item for item in home.run("queue", "--all").json["items"]}
+    assert {key: item["state"] for key, item in items.items()} == {
+        **dict.fromkeys(["Dana ", "Lukas", "Water"], "open"),
+        **dict.fromkeys(["Priya", "job r"], "dismissed"),
+        "Mei w": "waiting",
+    }
+    dana = items["Dana "]
+    assert (dana["due"], dana["priority"], dana["owner"]) == ("2027-03-01", "high", "Dana")
+    assert dana["claim"] == "Dana will send the final budget to Omar by Friday."
+    assert {*rows, "Keep calm."} <= set(note.read_text().splitlines())
+    assert "ask about VAT" in note.read_text().partition("### Dana")[2]
+    print(note.read_text())
+
+
 def test_lines_that_were_read_still_have_their_keys(home):
     """If this fails, the keys have changed: raise KEY_VERSION in facts/ledger.py."""
     home.run("lane", "action-items")
