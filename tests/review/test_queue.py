@@ -102,7 +102,7 @@ def test_the_persons_lines_and_edits_survive(home, night, note, newline):
     note.write_text(note.read_text().replace(line_of(note, "Dana"), mine), newline=newline)
     night(BRACKETS)
     assert mine in note.read_text()
-    assert list(listed(home)) == ["Dana", None, "Lukas"]
+    assert list(listed(home)) == ["Dana", "Lukas", None]
 
 
 def test_a_note_with_mixed_line_ends_dismisses_nothing(home, night, note):

@@ -106,7 +106,6 @@ def test_the_released_note_carries_over_with_every_edit(home):
     assert dana["claim"] == "Dana will send the final budget to Omar by Friday."
     assert {*rows, "Keep calm."} <= set(note.read_text().splitlines())
     assert "ask about VAT" in note.read_text().partition("### Dana")[2]
-    print(note.read_text())
 
 
 def test_lines_that_were_read_still_have_their_keys(home):
