@@ -331,10 +331,10 @@ def test_a_run_that_dies_at_any_write_is_finished_by_the_next(home, server, monk
     set_up(home, server, bread=BREAD, Kimchi=KIMCHI)
     real, writes = Vault.write, iter(range(9))
 
-    def dying(*arguments):
+    def dying(*arguments, **options):
         is_last = next(writes) == write
         if after or not is_last:
-            real(*arguments)
+            real(*arguments, **options)
         if is_last:
             raise KeyboardInterrupt
 

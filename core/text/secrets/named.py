@@ -10,7 +10,7 @@ from core.text.secrets.values import VALUE, Secret, is_code, is_not_a_word, is_r
 KIND = "password or key"
 
 _PASSWORD = (
-    r"pass(?:word|wort|ord|wd|phrase|code)|(?:store|key)pass|pwd|(?:seed|recovery) phrase|kennwort|wachtwoord"
+    r"pass(?:words?|wort|ord|wd|phrase|code)|(?:store|key)pass|pwd|(?:seed|recovery) phrase|kennwort|wachtwoord"
     r"|mot de passe|contrase[nñ]a|senha|palavra-passe|has[lł]o|heslo|l[oö]senord|adgangskode|kodeord|salasana"
     r"|jelsz[oó]|parol[aă]|[sş]ifre|kata sandi|mật khẩu|пароль|κωδικός|סיסמה|كلمة المرور|पासवर्ड"
     r"|密码|密碼|口令|パスワード|비밀번호"
@@ -27,9 +27,12 @@ _NAMES = re.compile(f"{_PASSWORD}|{_KEY}|{_LOGIN}|{_SHORT}")
 
 # What may close a name: a number, a remark in brackets, emphasis, quotes.
 _CLOSE = r"""(?:_?\d{1,2}|[-_](?i:prod|production|staging|dev|live))?(?: \([^()\n]{1,40}\))?[\\"'*`\]]{0,4}"""
+_SPACE = r"[ \t\xa0\u202f]{0,20}"
 _GAP = r"(?:\s|\\[nrt]){0,80}+"
 _LINE_END = r"""[\\"'`”*.,;]{0,4}[ \t]{0,20}(?:[\r\n|(]|\\n|</|\Z)"""
-_TEXT_OF_TAG = rf"(?P<quote>>){_GAP}(?:<!\[CDATA\[)?(?P<value>[^\s<>]{{4,500}}?)(?:\]\]>)?{_GAP}</"
+_TEXT_OF_TAG = (
+    rf"(?P<quote>>){_GAP}(?:<!\[CDATA\[|<(?:code|b|strong)>)?(?P<value>[^\s<>]{{4,500}}?)(?:\]\]>)?{_GAP}</"
+)
 _FIELD = r"(?i:value|val|default|defaultvalue|string|content|parametervalue)"
 _IS = r"is|was|will be|to|ist|lautet|war|est|es|é|è|är|er|jest|je|это"
 _OF = r"for|to|on|of|für|vom|zum|du|de|del|do|da|pour|para|per|voor|van|для|от"
@@ -79,7 +82,18 @@ def _is_assigned(name: Name, match: re.Match[str]) -> bool:
         return is_real(value) and not is_prose and not is_label
     if name.word.isupper() and match[0].startswith("="):
         return is_real(value) and not is_code(value)
+    if value.isalpha() and _is_under_a_user(name, match):
+        return len(value) >= 8 and is_real(value)
     return is_not_a_word(value)
+
+
+def _is_under_a_user(name: Name, match: re.Match[str]) -> bool:
+    """Under a row that gives a user's name, a row's only word is the password. Code has types there."""
+    before = match.string[max(name.start - 120, 0) : name.start]
+    is_last = match.string[match.end() : match.end() + 1] in "\r\n"
+    return is_last and bool(
+        re.search(r"(?i)\b(?:user(?: ?name)?|login)\W{0,2}:\W{0,3} (?!str)\S+\s*\n\W*\Z", before)
+    )
 
 
 def _is_apart(name: Name, match: re.Match[str]) -> bool:
@@ -137,10 +151,12 @@ def _is_login(name: Name, match: re.Match[str]) -> bool:
 _FORMS: tuple[tuple[str, Callable[[Name, re.Match[str]], bool]], ...] = (
     # password: X, PASSWORD=X, "password": "X"
     (
-        rf"{_CLOSE}(?:: ?str)?[ \t]{{0,20}}(?:=>|:=|::|[:=：])(?:\*\*|</\w{{1,6}}>)?[ \t]{{0,20}}"
-        rf"(?:\*\*)?{VALUE}",
+        rf"{_CLOSE}(?:: ?str)?{_SPACE}(?:=>|:=|::|[:=：]|%3D)(?:\*\*|</\w{{1,6}}>)?{_SPACE}"
+        rf"(?:\*\*|\[(?=\"))?{VALUE}",
         _is_assigned,
     ),
+    # In brackets, or before more words. A placeholder or a remark could stand there too.
+    (rf"{_CLOSE}(?:: ?[(\[]| [-–—] ){VALUE}", _is_random),
     # <password>X</password>, <entry key="password">X</entry>
     (rf"""["']?(?: [\w:-]{{1,30}}="[^"<>]{{0,80}}"){{0,4}}{_TEXT_OF_TAG}""", _is_assigned),
     # <key>Password</key><string>X</string>, <td>Password</td><td>X</td>
@@ -158,9 +174,11 @@ _FORMS: tuple[tuple[str, Callable[[Name, re.Match[str]], bool]], ...] = (
     # Alone on the next line, perhaps in a list or a code block.
     (
         rf"{_CLOSE}(?: (?:{_IS}))? ?[:=：]?(?:\*\*| [|>]-?)?[ \t]{{0,20}}(?:[\r\n]|\\n){_GAP}"
-        rf"(?:```\w{{0,20}}\s{_GAP}|[-*>] )?{VALUE}(?={_LINE_END})",
+        rf"(?:```\w{{0,20}}\s{_GAP}|[-*>] )?(?:(?<=- )\w{{1,30}}: )?{VALUE}(?={_LINE_END})",
         _is_apart,
     ),
+    # The sentence goes on in a transcript's next row.
+    (rf" (?:{_IS}):?\r?\n[^\n:]{{1,60}}: {VALUE}", _is_apart),
     # The password for the staging box is X.
     (
         rf"(?i)(?:(?: (?:{_OF})(?: [\w.'’@-]{{1,40}}){{1,5}}?)?(?P<verb> (?:{_IS})|['’]s| ?:)"

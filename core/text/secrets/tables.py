@@ -1,4 +1,4 @@
-"""Secrets that are known by the heading of their column: in Markdown, CSV, or rows parted by tabs."""
+"""Secrets that are known by the heading of their column: in Markdown, CSV, or rows parted by tabs or spaces."""
 
 import re
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ from core.text.secrets.values import Secret, is_real, is_strong
 
 LONGEST_HEADING = 1000
 # After a name that ends its cell.
-_CELL_END = re.compile(r"""(?: \([^()\n]{1,40}\))?["*`:]{0,3} {0,80}(?:[|\t,;\r\n]|\Z)""")
+_CELL_END = re.compile(r"""(?: \([^()\n]{1,40}\))?["*`:]{0,3}(?:  | ?(?:[|\t,;\r\n]|\Z))""")
 _ACCOUNT = re.compile(r"(?i)\b(?:user(?: ?name)?|login|account|e-?mail|ssid)\b")
 _ROW = re.compile(r"[^\n]*\n?")
 
@@ -32,7 +32,7 @@ def _table(text: str, start: int, names: list[Name]) -> tuple[list[Secret], int]
     """Return the secrets under a heading, and where its table ends."""
     rows = _ROW.finditer(text, start)
     heading = next(rows)
-    separator = next((mark for mark in "|\t;," if mark in heading[0]), None)
+    separator = next((mark for mark in ("|", "\t", "  ", ";", ",") if mark in heading[0].strip(" ")), None)
     # A comma and a space make a sentence.
     if separator is None or (separator in ";," and f"{separator} " in heading[0]):
         return [], heading.end()
@@ -70,6 +70,9 @@ def _is_long_enough(name: Name, value: str) -> bool:
 
 def _cells(row: re.Match[str], separator: str) -> list[tuple[int, int]]:
     """Return where each cell's text starts and ends, without its padding and quotes."""
+    if separator == "  ":
+        cells = re.finditer(r"\S+(?: \S+)*", row[0])
+        return [(row.start() + cell.start(), row.start() + cell.end()) for cell in cells]
     mark = re.escape(separator)
     spans = []
     for cell in re.finditer(rf'(?:^|(?<={mark}))(?:"[^"]{{0,2000}}+"|(?:\\\||[^{mark}])*+)', row[0]):

@@ -24,7 +24,7 @@ _PLACEHOLDER = (
 # A password may begin with a sign that also begins a variable or a path.
 _ODD_PASSWORD = r"[$%*&~](?=[^\s({/]*\d)(?=[^\s({/]*[a-z])[^\s({/$%_]{6,}[^\s({/$%_*]"
 _CODE = (
-    r"[A-Za-z_][\w.]*[(\[].*|[A-Za-z_.]+[),].*|_[A-Za-z_]+"
+    r"[A-Za-z_][\w.]*[(\[](?!\w*[)\]]\w).*|@[a-z_.]+|[A-Za-z_.]+[),].*|_[A-Za-z_]+"
     r"|[A-Za-z_]\w*(?:\.[A-Za-z_]+)+|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+|\w+://.*"
 )
 _WORDS = r"[^\W\d_]+(?:[-_/'’ ]+[^\W\d_]+)*[!:]?"
