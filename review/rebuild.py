@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from core import clock
 from core.config import Config
 from core.report import TASKS, Report
 from core.run import Run, log
@@ -14,6 +15,8 @@ from review import queue
 from review.moved import content_of
 from review.queue import checklist
 from review.queue.admission import admit
+from review.queue.note import SUGGESTED, Note
+from review.queue.task_line import list_items, settings_of
 from review.reports.store import Stored
 
 
@@ -26,13 +29,17 @@ def rebuild(run: Run) -> str:
         for finding in stored.report.findings:
             finding.item = None
         admit(db, config, stored)
-    shown, dates = _ids_in_notes(config), {stored.note: stored.report.created for stored in reports}
-    items, closed = queue.items(db, config), 0
+    dates = {stored.note: (stored.report.created or clock.now()).date() for stored in reports}
+    shown, (parts, saved) = _ids_in_notes(config), _queue_note(config)
+    items, closed = [item for item in queue.items(db, config) if item.report in dates], 0
     for item in items:
-        if created := dates.get(item.report):
-            queue.update(db, item.id, added=created.date())
-        if created and item.id not in shown and _note_is_later(config, item.report):
-            queue.update(db, item.id, state="dismissed", closed=created.date(), closed_by="deletion")
+        queue.update(db, item.id, added=dates[item.report])
+        if item.state == "suggested":
+            if parts.get(item.id, SUGGESTED) != SUGGESTED:
+                queue.accept(db, item)
+        # Only a note that was saved after the report can have lost the report's items on purpose.
+        elif item.id not in shown and saved >= item.report.with_suffix(".json").stat().st_mtime:
+            queue.update(db, item.id, state="dismissed", closed=dates[item.report], closed_by="deletion")
             closed += 1
     restored = count(len(items) - closed, "queue item")
     text = f"It was rebuilt from {count(len(reports), 'report')}, with {restored}."
@@ -85,11 +92,12 @@ def _ids_in_notes(config: Config) -> set[str]:
     return ids
 
 
-def _note_is_later(config: Config, report: Path) -> bool:
-    """Only a whole queue note that was saved after the report can have lost the report's items on purpose."""
-    try:
-        note = checklist.path(config)
-        is_later = note.stat().st_mtime >= report.with_suffix(".json").stat().st_mtime
-    except OSError:
-        return False
-    return is_later
+def _queue_note(config: Config) -> tuple[dict[str, str | None], float]:
+    """Return the part that each id is in, and when the note was saved: 0 if it is missing or cut short."""
+    file = checklist.path(config)
+    if not file.is_file():
+        return {}, 0
+    note = Note(file.read_text("utf-8", errors="replace"), settings_of(config.vault))
+    parts = note.parts()
+    places = {line.id: parts[at] for at, line in list_items(note.rows, note.settings).items() if line.id}
+    return places, file.stat().st_mtime if note.is_whole else 0

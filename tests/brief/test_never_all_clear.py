@@ -116,3 +116,12 @@ def test_no_secret_reaches_a_prompt_the_vault_or_the_mail(home, server, mornings
     for text in [*texts, *server.asked("big"), *server.asked("judge")]:
         assert token[4:] not in text
         assert password not in text
+
+
+def test_a_database_lost_with_half_the_queue_note_closes_nothing(home, mornings, pair):
+    home.write("Meetings/sync.md", TALK)
+    night(home, mornings)
+    note = home.vault / "Nightlanes/Queue.md"
+    note.write_text(note.read_text().partition("- [ ]")[0])
+    shutil.rmtree(home.state)
+    assert len(home.run("queue").json["items"]) == 3

@@ -13,7 +13,7 @@ def test_years_of_nights_stay_small_and_the_totals_right(home):
         home.write("state/outbox/2999-01-01.json", ""),
     )
     with home.open_run() as run:
-        for age in range(1000):
+        for age in reversed(range(1000)):
             at = now - age * DAY - 60
             row = run.db.execute("INSERT INTO runs (step, started) VALUES ('review', ?)", (at,))
             run.db.execute(

@@ -10,10 +10,10 @@ from core.text.secrets.values import VALUE, Secret, is_code, is_not_a_word, is_r
 KIND = "password or key"
 
 _PASSWORD = (
-    r"pass(?:words?|wort|ord|wd|phrase|code)|(?:store|key)pass|pwd|(?:seed|recovery) phrase|kennwort|wachtwoord"
-    r"|mot de passe|contrase[nñ]a|senha|palavra-passe|has[lł]o|heslo|l[oö]senord|adgangskode|kodeord|salasana"
-    r"|jelsz[oó]|parol[aă]|[sş]ifre|kata sandi|mật khẩu|пароль|κωδικός|סיסמה|كلمة المرور|पासवर्ड"
-    r"|密码|密碼|口令|パスワード|비밀번호"
+    r"pass(?:words?|wort|ord|wd|phrase|code)|(?:store|key)pass|pwd|(?:seed|recovery) phrase|kennwort"
+    r"|wachtwoord|mot de passe|contrase[nñ]a|senha|palavra-passe|has[lł]o|heslo|l[oö]senord|adgangskode"
+    r"|kodeord|salasana|jelsz[oó]|parol[aă]|[sş]ifre|kata sandi|mật khẩu|пароль|κωδικός|סיסמה|كلمة المرور"
+    r"|पासवर्ड|密码|密碼|口令|パスワード|비밀번호"
 )
 # These are names only as words of their own.
 _SHORT = r"pass|pw|psk|mdp|clave|pin(?:[-_ ]?code)?"
@@ -129,6 +129,11 @@ def _is_adjacent(name: Name, match: re.Match[str]) -> bool:
         return _is_assigned(name, match)
     if name.word == "PIN" or name.word.lower() == "passcode":
         return _is_apart(name, match)
+    return _looks_the_part(name, match)
+
+
+def _looks_the_part(name: Name, match: re.Match[str]) -> bool:
+    value = match["value"]
     if re.fullmatch(_PASSWORD + "|pw", name.word.lower()) and not re.search(r"[-/.]", value):
         return is_strong(value) and len(value) >= 8
     return _is_random(name, match)
@@ -156,7 +161,7 @@ _FORMS: tuple[tuple[str, Callable[[Name, re.Match[str]], bool]], ...] = (
         _is_assigned,
     ),
     # In brackets, or before more words. A placeholder or a remark could stand there too.
-    (rf"{_CLOSE}(?:: ?[(\[]| [-–—] ){VALUE}", _is_random),
+    (rf"{_CLOSE}(?:: ?[(\[]| [-–—] ){VALUE}", _looks_the_part),
     # <password>X</password>, <entry key="password">X</entry>
     (rf"""["']?(?: [\w:-]{{1,30}}="[^"<>]{{0,80}}"){{0,4}}{_TEXT_OF_TAG}""", _is_assigned),
     # <key>Password</key><string>X</string>, <td>Password</td><td>X</td>

@@ -1,4 +1,4 @@
-"""Secrets that are known by the heading of their column: in Markdown, CSV, or rows parted by tabs or spaces."""
+"""Secrets that are known by the heading of their column: in Markdown, CSV or aligned text."""
 
 import re
 from collections.abc import Iterator
