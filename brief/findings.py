@@ -2,79 +2,84 @@
 
 import datetime as dt
 import sqlite3
-from collections import Counter, defaultdict
+from collections import Counter
 from pathlib import Path
 
-from brief.sheet import Brief, Entry, Findings, ReportLine
+from brief.entries import SENTINEL, is_fault, of_finding, of_item
+from brief.repositories import repositories_in
+from brief.sheet import Brief, Findings, Line, ReportLine, Repository, lines
 from core import clock
 from core.config import Config
 from core.fact import Fact
-from core.report import Evidence, Finding, Report
-from core.text.phrases import count, shorten
+from core.report import Finding, Report
+from core.text.phrases import count
 from review import queue
 from review.queue.admission import is_history
+from review.queue.approval import flag_of
 from review.reports import describe, store
+from review.reports.store import Stored
 
 DUE_WITHIN = dt.timedelta(days=2)
 
 
-def read_findings(db: sqlite3.Connection, config: Config, previous: Brief) -> tuple[Findings, list[Fact]]:
-    """Return what to list, and the facts that make the queue itself need attention."""
-    items = queue.items(db, config, "open", "waiting")
-    reports = store.since(db, config, previous.told_until)
-    listed = [_queued(item) for item in items if item.state == "open"]
+def read_findings(
+    db: sqlite3.Connection, config: Config, previous: Brief
+) -> tuple[Findings, list[Repository], list[Line]]:
+    """Return what to list, what happened in the repositories, and the findings that need attention."""
+    items = queue.items(db, config, "open", "waiting", "suggested")
+    reports, owed = store.since(db, config, previous.told_until), store.pending(db, config)
+    # A later verdict changes a report, but does not make its reading new.
+    made = [
+        each for each in reports if (each.report.created or clock.now()).timestamp() >= previous.told_until
+    ]
+    findings = _listed(db, config, items, reports, previous)
+    findings.words_read = sum(each.report.coverage.words_read for each in made if each.report.coverage)
+    facts = _faults(db, config, items, reports + owed) + lines("note", *_unreviewed(owed))
+    return findings, repositories_in(made), facts
+
+
+def _listed(
+    db: sqlite3.Connection, config: Config, items: list[queue.Item], reports: list[Stored], previous: Brief
+) -> Findings:
+    horizon, told = clock.today() + DUE_WITHIN, set(previous.findings.told)
+    awake = [item for item in items if not (item.is_snoozed or is_fault(item.lane, item.origin))]
+    listed = [of_item(item, config) for item in awake if item.state == "open"]
+    # A doubtful task that is about to be due cannot wait for a look at the suggestions.
+    pressing = [
+        of_item(item, config)
+        for item in awake
+        if item.state == "suggested" and item.due and clock.today() <= item.due <= horizon
+    ]
     # Decisions and lessons are no tasks, so only their report holds them.
     unqueued = [
-        _reported(stored.report, finding, stored.note)
+        of_finding(stored.report, finding, stored.note)
         for stored in reports
         if not stored.report.queued
         for finding in stored.report.with_verdict("KEEP")
         if not (finding.tentative or is_history(db, config, stored.report, finding))
     ]
-    horizon, told = clock.today() + DUE_WITHIN, set(previous.findings.told)
-    due = {entry.id: entry for entry in listed if entry.due and entry.due <= horizon}
-    findings = Findings(
-        due=list(due.values()),
-        new=[entry for entry in listed + unqueued if entry.id not in told and entry.id not in due],
-        waiting=[_queued(item) for item in items if item.state == "waiting"],
-        open=len(listed),
+    due = {entry.id: entry for entry in listed if entry.due and entry.due <= horizon and not entry.looks}
+    for entry in due.values():
+        entry.is_new = entry.id not in told
+    closed = queue.closed_since(db, config, clock.local(previous.told_until))
+    states = Counter(item.state for item in items)
+    return Findings(
+        due=[*due.values(), *pressing],
+        new=[each for each in listed + unqueued if not (each.id in told or each.id in due or each.looks)],
+        waiting=[of_item(item, config) for item in awake if item.state == "waiting"],
+        looks=[entry for entry in listed if entry.looks],
+        dismissed=[
+            of_item(item, config)
+            for item in closed
+            if item.state == "dismissed" and item.closed_by != "expiry"
+        ],
+        open=states["open"],
+        suggested=states["suggested"],
+        not_queued=Counter(
+            finding.not_queued for each in reports for finding in each.report.findings if finding.not_queued
+        ),
         reports=[_report_line(stored.report, stored.note) for stored in reports],
         told=[entry.id for entry in listed + unqueued],
-    )
-    owed = [stored.report for stored in store.pending(db, config)]
-    return findings, _found_by_code(items, owed) + _unreviewed(owed)
-
-
-def _queued(item: queue.Item) -> Entry:
-    return Entry(
-        id=item.id,
-        lane=item.lane,
-        claim=item.claim,
-        detail=item.detail,
-        owner=item.owner,
-        due=item.due,
-        flag=item.flag if item.state == "waiting" else None,
-        quote=item.quote,
-        speaker=item.speaker,
-        source=str(item.path) if item.path else None,
-        place=describe.where(Evidence(source=0, quote="", lines=item.lines, place=item.place)),
-        report=str(item.report),
-    )
-
-
-def _reported(report: Report, finding: Finding, note: Path) -> Entry:
-    evidence = finding.evidence[0] if finding.evidence else None
-    source = report.source(evidence) if evidence else None
-    return Entry(
-        id=finding.id,
-        lane=report.lane,
-        claim=finding.claim,
-        detail=finding.detail,
-        quote=evidence.quote if evidence else None,
-        speaker=evidence.speaker if evidence else None,
-        source=source.path if source else None,
-        place=describe.where(evidence) if evidence else None,
-        report=str(note),
     )
 
 
@@ -82,36 +87,57 @@ def _report_line(report: Report, note: Path) -> ReportLine:
     text = describe.tally(report.findings).capitalize() + (
         ", but not all was read." if report.outage else "."
     )
-    for reason, number in Counter(each.not_queued for each in report.findings if each.not_queued).items():
-        text += f" {number:,} not queued: {reason}."
     if report.coverage:
         text += f" {describe.coverage(report.coverage).partition('. ')[0].rstrip('.')}."
     review = ""
     if report.reviewer:
-        text += " Self-reviewed." if report.self_review else ""
-        review = f"Reviewed by {report.reviewer}"
-        review += f", which {report.canaries.removeprefix('reviewer ')}." if report.canaries else "."
+        score = (report.canaries or "reviewed").removeprefix("reviewer ")
+        review = f"{'Self-review:' if report.self_review else 'Reviewer'} {report.reviewer} {score}."
     return ReportLine(lane=report.lane, note=str(note), text=text, review=review)
 
 
-def _found_by_code(items: list[queue.Item], owed: list[Report]) -> list[Fact]:
-    """These are true whatever the models did, and also before the review step has queued them."""
-    claims: dict[str, dict[str, None]] = defaultdict(dict)
-    for item in items:
-        if item.origin == "code":
-            claims[item.lane][item.claim] = None
-    for report in owed:
-        for finding in report.with_verdict("PENDING", "HELD"):
-            if finding.origin == "code" and not finding.tentative:
-                claims[report.lane][finding.claim] = None
-    facts = []
-    for lane, (first, *others) in claims.items():
-        more = f" And {count(len(others), 'other')}." if others else ""
-        facts.append(Fact(f"Found by {lane}", "WARN", f"{shorten(first, 200).rstrip('.')}.{more}"))
-    return facts
+def _faults(
+    db: sqlite3.Connection, config: Config, items: list[queue.Item], reports: list[Stored]
+) -> list[Line]:
+    """Return a fact for each, the worst first. Code's own hold before the review step has queued them."""
+    found = {
+        item.id: (of_item(item, config), item.origin, item.flag)
+        for item in items
+        if is_fault(item.lane, item.origin) and (item.state != "suggested" or item.origin == "model")
+    }
+    for stored in reports:
+        for finding in stored.report.findings:
+            if _is_unqueued_fault(stored.report, finding) and not _is_known(db, finding):
+                entry = of_finding(stored.report, finding, stored.note)
+                found[finding.id] = (entry, finding.origin, flag_of(finding))
+    # A hole in the code outweighs a skipped test or a stale branch.
+    ordered = sorted(found.values(), key=lambda each: (each[1] == "code", each[0].unsure))
+    return [
+        Line(
+            name=f"Found by {entry.lane}",
+            level="FAIL" if (entry.lane, flag, entry.unsure) == (SENTINEL, "credential", False) else "WARN",
+            text=entry.claim,
+            kind="finding",
+            entry=entry,
+        )
+        for entry, _, flag in ordered
+    ]
 
 
-def _unreviewed(owed: list[Report]) -> list[Fact]:
-    waiting = sum(len(report.with_verdict("PENDING", "HELD")) for report in owed)
+def _is_unqueued_fault(report: Report, finding: Finding) -> bool:
+    if finding.item or not is_fault(report.lane, finding.origin):
+        return False
+    if finding.origin == "model":
+        return finding.verdict == "KEEP"
+    return finding.verdict in ("PENDING", "HELD") and not finding.tentative
+
+
+def _is_known(db: sqlite3.Connection, finding: Finding) -> bool:
+    """A suggestion is in the queue although its finding names no item."""
+    return db.execute("SELECT 1 FROM queue WHERE id = ?", (finding.id,)).fetchone() is not None
+
+
+def _unreviewed(owed: list[Stored]) -> list[Fact]:
+    waiting = sum(len(stored.report.with_verdict("PENDING", "HELD")) for stored in owed)
     text = f"{count(waiting, 'finding')} still to be reviewed. The next `nightlanes review` takes this up."
     return [Fact("Unreviewed findings", "WARN", text)] if waiting else []

@@ -6,13 +6,17 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
+from brief import week
+from brief.agenda import CALENDAR, prepare, read_calendar
+from brief.articles import new_articles
 from brief.cost import cost_card
 from brief.findings import read_findings
 from brief.history import History
-from brief.sheet import Brief, Findings, lines
+from brief.meetings import store as meetings
+from brief.meetings.note import write_meeting_notes
+from brief.sheet import Brief, Findings, Week, lines
 from brief.watch import watch
 from core import clock, deadline, state
 from core.errors import Failed
@@ -26,6 +30,9 @@ Result = TypeVar("Result")
 PROBE_SECONDS = 21
 VAULT_SECONDS = 4
 STATE_SECONDS = 5
+CALENDAR_SECONDS = 12
+# For all the parts of the state together.
+GATHER_SECONDS = 28
 
 
 def with_timeout(run: Run, work: Callable[[Run], Result], seconds: float) -> Result:
@@ -52,16 +59,18 @@ def explain(error: Exception) -> str:
 
 
 def gather(run: Run, history: History, config_error: str) -> Brief:
-    previous = history.previous
+    previous, config, start = history.previous, run.config, time.monotonic()
     brief = Brief(
         date=clock.today(),
         trend=history.trend(),
         told_until=previous.told_until,
         findings=Findings(told=previous.findings.told),
     )
-    probes, probes_end = deadline.start(partial(run_probes, run.config)), time.monotonic() + PROBE_SECONDS
+    probes = deadline.start(partial(run_probes, config))
+    calendar = deadline.start(partial(read_calendar, config, CALENDAR_SECONDS))
     blind = [Fact("Config", "FAIL", config_error)] if config_error else []
     vault = _check_vault(run)
+    parts = _Parts(run, until=start + GATHER_SECONDS)
     if run.state_error:
         blind.append(Fact("Database", "FAIL", run.state_error))
     else:
@@ -69,11 +78,19 @@ def gather(run: Run, history: History, config_error: str) -> Brief:
             # The queue as the last step left it will do, if the person's ticks cannot be read now.
             with suppress(Exception):
                 with_timeout(run, checklist.sync, VAULT_SECONDS)
-        blind += _read_state(run, brief, previous)
-        if not vault:
-            _link_sources(brief.findings, run.config.vault)
+        _read_night(parts, brief, previous)
+        _read_yesterday(parts, brief, previous, may_write=not vault)
     try:
-        brief.facts += lines("probe", *probes.result(probes_end - time.monotonic()))
+        brief.appointments, facts = calendar.result(start + CALENDAR_SECONDS + 1 - time.monotonic())
+        brief.facts += lines("probe", *facts)
+    except Exception as error:
+        blind.append(Fact(CALENDAR, "UNKNOWN", f"It could not be read: {explain(error)}."))
+    if brief.appointments and not run.state_error:
+        day = brief.appointments
+        brief.appointments = parts.read("today's meetings", lambda own: prepare(own.db, config, day)) or day
+    blind += parts.failures()
+    try:
+        brief.facts += lines("probe", *probes.result(start + PROBE_SECONDS - time.monotonic()))
     except Exception as error:
         blind.append(Fact("Probes", "UNKNOWN", f"They could not be run: {explain(error)}."))
     if blind:
@@ -104,37 +121,62 @@ def _check_vault(run: Run) -> list[Fact]:
     return []
 
 
-def _link_sources(findings: Findings, vault: Path) -> None:
-    """Sources are known by their real paths, and the vault may be behind a symbolic link."""
-    real = vault.resolve()
-    for entry in findings.due + findings.new + findings.waiting:
-        if entry.source and Path(entry.source).is_relative_to(real):
-            entry.source = str(vault / Path(entry.source).relative_to(real))
+class _Parts:
+    """Reads parts of the state, and remembers which could not be read."""
+
+    def __init__(self, run: Run, until: float) -> None:
+        self.run = run
+        self._until = until
+        self._unread: dict[str, Exception] = {}
+
+    def read(self, name: str, work: Callable[[Run], Result]) -> Result | None:
+        try:
+            return with_timeout(self.run, work, self._seconds(STATE_SECONDS))
+        except Exception as error:
+            self._unread[name] = error
+            return None
+
+    def write(self, name: str, work: Callable[[Run], Result], brief: Brief) -> Result | None:
+        try:
+            return with_timeout(self.run, work, self._seconds(VAULT_SECONDS))
+        except Exception as error:
+            # A database that cannot be read is told once.
+            if not self._unread:
+                brief.facts += lines("note", Fact(name, "WARN", f"Not written: {explain(error)}."))
+            return None
+
+    def failures(self) -> list[Fact]:
+        if not self._unread:
+            return []
+        why = "; ".join(dict.fromkeys(map(explain, self._unread.values())))
+        advice = f"If {self.run.config.state / state.DATABASE} is damaged, restore it or move it aside."
+        return [Fact("Database", "FAIL", f"Could not read {', '.join(self._unread)}: {why}. {advice}")]
+
+    def _seconds(self, most: float) -> float:
+        return min(most, self._until - time.monotonic())
 
 
-def _read_state(run: Run, brief: Brief, previous: Brief) -> list[Fact]:
-    """Add what the database holds to the brief. Return a fact about what could not be read."""
-    unread: dict[str, Exception] = {}
-    try:
-        watched = with_timeout(run, lambda own: watch(own.db, own.config, previous.told_until), STATE_SECONDS)
+def _read_night(parts: _Parts, brief: Brief, previous: Brief) -> None:
+    if watched := parts.read("the runs", lambda own: watch(own.db, own.config, previous.told_until)):
         brief.facts += lines("pipeline", *watched.night) + lines("step", *watched.steps)
         brief.facts += lines("note", *watched.notes) + lines("delivery", *watched.briefs)
         brief.told_until = watched.until
-    except Exception as error:
-        unread["the runs"] = error
-    try:
-        brief.findings, facts = with_timeout(
-            run, lambda own: read_findings(own.db, own.config, previous), STATE_SECONDS
-        )
-        brief.facts += lines("finding", *facts)
-    except Exception as error:
-        unread["the findings"] = error
-    try:
-        brief.cost = with_timeout(run, lambda own: cost_card(own.db, own.config.brief), STATE_SECONDS)
-    except Exception as error:
-        unread["the cost"] = error
-    if not unread:
-        return []
-    why = "; ".join(dict.fromkeys(map(explain, unread.values())))
-    advice = f"If {run.config.state / state.DATABASE} is damaged, restore it or move it aside."
-    return [Fact("Database", "FAIL", f"Could not read {', '.join(unread)}: {why}. {advice}")]
+    if found := parts.read("the findings", lambda own: read_findings(own.db, own.config, previous)):
+        brief.findings, brief.repositories, facts = found
+        brief.facts += facts
+    brief.cost = parts.read("the cost", lambda own: cost_card(own.db, own.config.brief))
+
+
+def _read_yesterday(parts: _Parts, brief: Brief, previous: Brief, *, may_write: bool) -> None:
+    config = parts.run.config
+    brief.articles = parts.read("the articles", lambda own: new_articles(own.db, config, previous)) or []
+    # It writes, so another step may be in its way. The next brief makes up for that.
+    parts.write("Meetings", lambda own: meetings.take_in(own.db, config), brief)
+    if may_write and (left := parts.write("Meeting notes", write_meeting_notes, brief)):
+        brief.facts += lines("note", Fact("Meeting notes", "INFO", f"{left:,} wait for a later brief."))
+    brief.meetings = parts.read("the meetings", lambda own: meetings.new(own.db, config, previous.date)) or []
+    if week.is_due(config, previous.date):
+        brief.week = review = parts.read("the week", lambda own: week.read(own.db, config))
+        if review and may_write:
+            note = parts.write("Weekly review", lambda own: week.write_note(own, review), brief)
+            brief.week = Week.model_validate(dict(review) | {"note": note})

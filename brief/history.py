@@ -27,16 +27,18 @@ class History:
         return [self._briefs[day].status if day in self._briefs else None for day in days]
 
     def date_issues(self, brief: Brief) -> None:
-        opened = {line.name: line.since for line in self.previous.issues}
+        opened = {line.key: line.since for line in self.previous.issues}
+        said = {line.gist for line in self.previous.issues}
         for line in brief.issues:
-            line.since = opened.get(line.name) or self._today
+            line.since = opened.get(line.key) or self._today
+            line.unchanged = line.gist in said
 
     def resolved(self, brief: Brief, *, saw_everything: bool) -> list[Line]:
         """Return the earlier issues that are over. One that merely could not be looked at is not."""
         told = self.previous.issues
         if self.earlier_today:
             told += [*self.earlier_today.issues, *self.earlier_today.resolved]
-        still_open = {line.name for line in brief.issues}
+        still_open = {key for line in brief.issues for key in (line.key, line.name)}
         now = {line.name: line for line in brief.facts}
         # A step that broke off may not have got as far as its notes.
         steps_ended = not any(line.kind == "step" for line in brief.issues)
@@ -45,9 +47,12 @@ class History:
         over = {}
         for line in told:
             # How this brief is delivered is not known yet.
-            if line.name in still_open or line.kind == "delivery" or line.name in incidents.NAMES:
+            if line.key in still_open or line.kind == "delivery" or line.name in incidents.NAMES:
                 continue
-            if line.name in now:
+            if line.entry:
+                if saw_everything:
+                    over[line.key] = line.model_copy(update={"level": "OK", "unchanged": False})
+            elif line.name in now:
                 # A fact that has only grown quieter still holds.
                 if now[line.name].level == "OK":
                     over[line.name] = now[line.name]

@@ -1,95 +1,143 @@
 """Words a brief as a subject, HTML, plain text and a vault note."""
 
-import datetime as dt
 import quopri
-import re
+from bisect import bisect_left
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from markupsafe import Markup
 
-from brief.sheet import Brief, Entry, Line, Status
+from brief.links import Links, from_home
+from brief.page import day, needs
+from brief.page.machine import machine, money
+from brief.page.needs import Room
+from brief.page.rows import Once, Part, cuttable, without
+from brief.sheet import Brief
 from brief.watch import day_name
-from core import obsidian
 from core.config import Config
 from core.text import markdown
 from core.text.phrases import count, shorten
 from review.queue import checklist
 
+MOST_WORDS = 450
+# What "Needs you" may take before its rows get less room.
+NEEDS_WORDS = 280
 # Gmail clips a message's HTML near 102 kB, counted after encoding.
 MAX_HTML_BYTES = 80_000
-# Rows to a list, tried in turn until the HTML is small enough.
-MAIL_ROWS = (15, 8, 4, 2)
-NOTE_ROWS = 100
+NOTE_ROWS = 1000
 
 
 def subject(brief: Brief) -> str:
     if issues := brief.issues:
+        first = issues[0]
         more = f" (+{len(issues) - 1} more)" if len(issues) > 1 else ""
-        top = shorten(_from_home(f"{issues[0].name}: {issues[0].text}"), 100).rstrip(".")
-        return f"{brief.date} ATTENTION: {top}{more}"
-    return f"{brief.date} ALL CLEAR: {tally(brief)}"
-
-
-def tally(brief: Brief) -> str:
-    found = brief.findings
-    parts = [
-        found.new and count(len(found.new), "new finding"),
-        found.due and f"{len(found.due):,} due",
-        found.waiting and f"{len(found.waiting):,} to approve",
-    ]
-    return ", ".join(part for part in parts if part) or "nothing new"
+        top = first.text if first.entry else f"{first.name}: {first.text}"
+        return f"{brief.date} ATTENTION: {shorten(from_home(top), 100).rstrip('.')}{more}"
+    if waiting := brief.findings.waiting:
+        return f"{brief.date} ALL CLEAR: to approve: {shorten(waiting[0].claim, 90).rstrip('.')}"
+    return f"{brief.date} ALL CLEAR: {_tally(brief) or 'nothing new'}"
 
 
 def html(brief: Brief, config: Config, note: Path | None) -> str:
-    for rows in MAIL_ROWS:
-        page = _render("brief.html", brief, config, note=note, rows=rows)
-        if len(quopri.encodestring(page.encode())) <= MAX_HTML_BYTES:
-            break
-    return page
+    return _mail(brief, config, note)[1]
 
 
 def text(brief: Brief, config: Config, note: Path | None) -> str:
-    return _render("brief.txt", brief, config, note=note, rows=MAIL_ROWS[0])
+    return _mail(brief, config, note)[0]
 
 
 def vault_note(brief: Brief, config: Config) -> str:
     properties = {"type": "brief", "date": brief.date, "status": brief.status, "issues": len(brief.issues)}
-    return markdown.frontmatter(properties) + _render("brief.md", brief, config, rows=NOTE_ROWS)
+    parts = _parts(brief, needs.WHOLE, quotes=True)
+    calm = [line for line in brief.facts if not line.needs_attention]
+    # A lane's own summary is from before the review, so its report speaks for it.
+    reported = {f"lane {report.lane}" for report in brief.findings.reports}
+    return markdown.frontmatter(properties) + template("brief.md").render(
+        **_values(brief, config),
+        parts=without(parts, set(cuttable(parts)[NOTE_ROWS:])),
+        steps=needs.joined([line for line in calm if line.kind == "step" and line.name not in reported]),
+        sheet=sorted((line for line in calm if line.kind != "step"), key=lambda line: line.level == "OK"),
+    )
 
 
 def template(name: str) -> jinja2.Template:
     return _environment().get_template(name)
 
 
-def _render(name: str, brief: Brief, config: Config, **values: Any) -> str:
+def _mail(brief: Brief, config: Config, note: Path | None) -> tuple[str, str]:
+    """Return the text and the HTML, with as many rows as fit."""
+    values = _values(brief, config) | {"note": note}
+
+    def worded(parts: list[Part], kept: int) -> tuple[str, str]:
+        cut = set(cuttable(parts)[kept:])
+        shown = values | {"parts": without(parts, cut), "cut": len(cut)}
+        return template("brief.txt").render(shown), template("brief.html").render(shown)
+
+    for room in needs.ROOMS:
+        parts = _parts(brief, room, quotes=False)
+        if _fits(*worded(parts, 0), NEEDS_WORDS):
+            break
+    # A row has a word at least, so no more than that many can fit.
+    most = min(len(cuttable(parts)), MOST_WORDS)
+    whole = worded(parts, most)
+    if _fits(*whole, MOST_WORDS):
+        return whole
+    too_many = bisect_left(range(most), True, key=lambda kept: not _fits(*worded(parts, kept), MOST_WORDS))
+    return worded(parts, max(too_many - 1, 0))
+
+
+def _fits(plain: str, page: str, words: int) -> bool:
+    read = Markup(page.partition("</head>")[2]).striptags()
+    size = len(quopri.encodestring(page.encode()))
+    return max(len(plain.split()), len(read.split())) <= words and size <= MAX_HTML_BYTES
+
+
+def _parts(brief: Brief, room: Room, *, quotes: bool) -> list[Part]:
+    once = Once(brief.date, quotes=quotes)
+    parts = [needs.needs_you(brief, once, room), day.today(brief, once), day.yesterday(brief, once)]
+    return [part for part in (*parts, machine(brief)) if part.groups]
+
+
+def _values(brief: Brief, config: Config) -> dict[str, Any]:
+    waiting = len(brief.findings.waiting)
+    headline = f"All clear, with {waiting:,} to approve" if waiting else "All clear"
+    if brief.status == "ATTENTION":
+        headline = f"{count(len(needs.joined(brief.issues)) + waiting, 'thing needs', 'things need')} you"
+    tally = _tally(brief) or ("" if brief.issues or waiting else "nothing new")
+    return {
+        "brief": brief,
+        "subject": subject(brief),
+        "headline": headline,
+        "tally": tally and f"{tally.capitalize()}.",
+        "trend": [*brief.trend, brief.status],
+        "queue": checklist.path(config),
+        "links": Links(config.vault),
+    }
+
+
+def _tally(brief: Brief) -> str:
     found = brief.findings
-    calm = [line for line in brief.facts if not line.needs_attention]
-    # A lane's own summary is from before the review, so its report speaks for it.
-    reported = {f"lane {report.lane}" for report in found.reports}
-    trend = [*brief.trend, brief.status]
-    return template(name).render(
-        brief=brief,
-        found=found,
-        subject=subject(brief),
-        tally=tally(brief),
-        issues=_grouped(brief.issues),
-        resolved=_grouped(brief.resolved),
-        quiet=not (brief.issues or found.new or found.due or found.waiting),
-        steps=_grouped([line for line in calm if line.kind == "step" and line.name not in reported]),
-        sheet=sorted((line for line in calm if line.kind != "step"), key=lambda line: line.level == "OK"),
-        reviews=list(dict.fromkeys(report.review for report in found.reports if report.review)),
-        trend=trend,
-        nights=_nights(trend),
-        queue=checklist.path(config),
-        age=lambda line: _age(line, brief.date),
-        about=lambda entry: _about(entry, brief.date),
-        url=lambda path: _url(config.vault, Path(path)),
-        short=lambda path: _short(config.vault, Path(path)),
-        link=lambda path, label="": markdown.link(config.vault, Path(path), label),
-        **values,
-    )
+    due = [entry for entry in found.due if not entry.theirs]
+    late = [entry for entry in found.due if entry.theirs and entry.due and entry.due < brief.date]
+    new = [entry for entry in found.due if entry.is_new] + found.new
+    tasks = [entry for entry in new if entry.lane == day.TASK_LANE]
+    parts = [
+        brief.appointments and f"{count(len(brief.appointments), 'meeting')} today",
+        due and f"{len(due):,} due",
+        late and f"{len(late):,} late",
+        found.looks and f"{count(len(found.looks), 'looks', 'look')} done",
+        tasks and count(len(tasks), "new task"),
+    ]
+    others = [
+        brief.meetings and f"{count(len(brief.meetings), 'meeting')} read",
+        new and count(len(new), "new finding"),
+        brief.articles and count(len(brief.articles), "article"),
+        brief.repositories and f"{count(len(brief.repositories), 'repository', 'repositories')} changed",
+        brief.week and "weekly review",
+    ]
+    return ", ".join(part for part in parts if part) or ", ".join(part for part in others if part)
 
 
 @cache
@@ -102,57 +150,5 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"md": markdown.inline, "shorten": shorten, "count": count, "day": day_name}
-    environment.filters |= {"money": _money, "cited": _cited, "from_home": _from_home}
+    environment.filters |= {"md": markdown.inline, "count": count, "day": day_name, "money": money}
     return environment
-
-
-def _grouped(lines: list[Line]) -> list[Line]:
-    """Join the facts that say the same, such as every step of a night that never came."""
-    groups: dict[tuple[str, str, dt.date | None], list[Line]] = {}
-    for line in lines:
-        groups.setdefault((line.level, line.text, line.since), []).append(line)
-    return [
-        group[0].model_copy(update={"name": ", ".join(line.name for line in group)})
-        for group in groups.values()
-    ]
-
-
-def _nights(trend: list[Status | None]) -> str:
-    told = len(trend) - trend.count(None)
-    return f"{trend.count('ALL_CLEAR')} of {count(told, 'night')} all clear"
-
-
-def _age(line: Line, today: dt.date) -> str:
-    days = (today - (line.since or today)).days
-    return f"open for {count(days, 'day')}" if days else "new"
-
-
-def _about(entry: Entry, today: dt.date) -> str:
-    if entry.due is None:
-        return ""
-    days = (entry.due - today).days
-    if days < 0:
-        return f"{count(-days, 'day')} overdue"
-    return "due " + {0: "today", 1: "tomorrow"}.get(days, day_name(entry.due))
-
-
-def _cited(entry: Entry) -> str:
-    return shorten(", ".join(filter(None, [Path(entry.source or "").name, entry.place])), 120)
-
-
-def _money(amount: float, currency: str) -> str:
-    return f"under {currency}0.01" if 0 < amount < 0.005 else f"{currency}{amount:,.2f}"
-
-
-def _from_home(text: str) -> str:
-    return re.sub(rf"(?<![^\s(]){re.escape(str(Path.home()))}/", "~/", text)
-
-
-def _short(vault: Path, path: Path) -> str:
-    return shorten(_from_home(str(path.relative_to(vault) if path.is_relative_to(vault) else path)), 200)
-
-
-def _url(vault: Path, path: Path) -> str:
-    in_obsidian = obsidian.address(vault, path) if path.suffix == ".md" else None
-    return in_obsidian or path.absolute().as_uri()

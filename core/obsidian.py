@@ -21,6 +21,11 @@ def address(vault: Path, note: Path) -> str | None:
     return f"obsidian://open?vault={name}&file={file}"
 
 
+def real_path(vault: Path) -> Path:
+    """Resolve the vault's path, without hanging on a dead disk."""
+    return _folders(vault)[0]
+
+
 @cache
 def _folders(vault: Path) -> tuple[Path, Path]:
     """Return the configured folder's real path, and the vault as Obsidian knows it, which may lie above."""

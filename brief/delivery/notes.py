@@ -56,6 +56,7 @@ def _base(config: Config) -> str:
 
     views = [
         view("Reports", "Reports", "lane", "status", "worker", "reviewer"),
+        view("Meetings", "Meetings", "date", "people"),
         view("Briefs", "Briefs", "status", "issues") | {"limit": 14},
     ]
     base = {"filters": {"and": ['file.ext == "md"']}, "views": views}

@@ -7,8 +7,7 @@ from core.text.phrases import one_line
 from facts.words import content_words
 from review.claim_details import unbacked
 
-MAX_SENTENCES = 3
-MAX_CHARACTERS = 450
+MAX_CHARACTERS = 250
 # How many words a narration may use that are not in the sheet.
 MAX_OWN_WORDS = 2
 
@@ -51,11 +50,15 @@ class Sheet:
         return "\n".join([*problems, *self.counts])
 
 
+def first_sentence(text: str) -> str:
+    return re.split(r"(?<=[.!?]) ", one_line(text), maxsplit=1)[0]
+
+
 def objection(text: str, sheet: Sheet) -> str | None:
     """Say what is wrong with a narration, without repeating any of it; None if it may stand."""
     text = one_line(text)
-    if not text.endswith(".") or len(text) > MAX_CHARACTERS or len(re.split(r"[.!?] ", text)) > MAX_SENTENCES:
-        return "was not two or three whole sentences"
+    if not text.endswith(".") or len(text) > MAX_CHARACTERS or first_sentence(text) != text:
+        return "was not one short, whole sentence"
     if re.search(r"://|www\.|[<>\[\]{}]", text):
         return "held a link or markup"
     if unbacked(text, sheet.text, known="nothing everything"):

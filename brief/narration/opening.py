@@ -1,11 +1,11 @@
 """The brief's opening: a model words the top of the sheet, and code decides whether that may stand."""
 
 from brief.narration import narrator
-from brief.narration.checks import Sheet, objection
+from brief.narration.checks import Sheet, first_sentence, objection
 from brief.sheet import Brief, lines
 from core.fact import Fact
 from core.run import Run, log
-from core.text.phrases import count, one_line, shorten
+from core.text.phrases import count, shorten
 
 NAME = "Narration"
 ISSUES_SHOWN = 2
@@ -26,14 +26,15 @@ def narrate(run: Run, brief: Brief, earlier: Brief | None, seconds: float) -> No
     answer = narrator.Answer(error="no time was left")
     if seconds >= FEWEST_SECONDS:
         answer = narrator.ask(run, sheet.text, seconds)
+    said = first_sentence(answer.text)
     if answer.error:
         text = f"No model answered, so code wrote the opening: {shorten(answer.error, 300).rstrip('.')}."
-    elif why := objection(answer.text, sheet):
+    elif why := objection(said, sheet):
         log.info("discarded, as it %s: %s", why, answer.text)
         text = f"The opening by the model {answer.model} was discarded: it {why}."
     else:
         # A small model copies the sheet's label.
-        brief.narration, brief.narrator = one_line(answer.text).replace("Problem: ", ""), answer.model
+        brief.narration, brief.narrator = said.replace("Problem: ", ""), answer.model
         return
     brief.facts += lines("delivery", Fact(NAME, "INFO", text))
 
@@ -54,4 +55,10 @@ def sheet_for(brief: Brief) -> Sheet:
         counts.append(f"{count(len(found.due), 'item is', 'items are')} due.")
     if found.waiting:
         counts.append(f"{count(len(found.waiting), 'item awaits', 'items await')} approval.")
-    return Sheet([(line.name, shorten(line.text, 160)) for line in issues[:ISSUES_SHOWN]], counts)
+    return Sheet(
+        [
+            (line.entry.lane if line.entry else line.name, shorten(line.text, 160))
+            for line in issues[:ISSUES_SHOWN]
+        ],
+        counts,
+    )

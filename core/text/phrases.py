@@ -14,3 +14,10 @@ def one_line(text: str) -> str:
 def shorten(text: str, width: int) -> str:
     text = one_line(text)
     return text if len(text) <= width else text[: width - 1].rsplit(" ", 1)[0] + "…"
+
+
+def some_of(names: list[str], most: int = 3) -> str:
+    """Return "Ana", "Ana and Ben", or "Ana, Ben, Cy and 2 more"."""
+    if len(names) > most + 1:
+        names = [*names[:most], f"{len(names) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

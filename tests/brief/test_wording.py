@@ -33,10 +33,12 @@ def test_the_mail_tells_everything_in_order(home, mailbox, mornings):
     mornings.brief()
     (message,) = mailbox.messages
     assert message["Subject"] == "2027-01-16 ATTENTION: RAID: md0 is degraded"
-    order = r"degraded.*Owner1.*1 day overdue.*budget to Omar.*Weekly sync.*line 41.*Owner2.*approve 00000003"
+    order = r"Needs you.*degraded.*approve 00000003.*Today.*Owner1.*1 day overdue.*Weekly sync, line 41"
+    order += r".*Yesterday.*Owner2.*The machine.*checks passed.*19 of 20"
     for kind in ("plain", "html"):
-        assert re.search(order + ".*19 of 20.*cloud rates", body(message, kind), re.DOTALL | re.IGNORECASE)
+        assert re.search(order, body(message, kind), re.DOTALL | re.IGNORECASE)
         assert "Owner4" not in body(message, kind)
+        assert "budget to Omar" not in body(message, kind)
     assert "obsidian://open?vault=vault&amp;file=Meetings%2FWeekly%20sync.md" in body(message, "html")
 
 
@@ -93,7 +95,7 @@ def test_a_huge_night_stays_under_the_size_at_which_gmail_clips(home, mailbox, m
     mornings.brief()
     (message,) = mailbox.messages
     assert len(message.get_body("html").as_bytes()) < 100_000
-    assert "more, in the vault" in body(message, "html")
+    assert "more lines in the vault" in body(message, "html")
 
 
 def test_the_cost_card_tells_measured_from_estimated(home, mornings):
@@ -124,7 +126,7 @@ def test_the_vault_gets_a_note_a_home_and_a_base_and_edits_are_left(home, mornin
     assert all(file.read_bytes() == content for file, content in written.items())
     assert frontmatter.split(note_of(home).read_text()).properties["status"] == "ALL_CLEAR"
     base = yaml.safe_load((home.vault / "Nightlanes/Reports.base").read_text())
-    assert [view["name"] for view in base["views"]] == ["Reports", "Briefs"]
+    assert [view["name"] for view in base["views"]] == ["Reports", "Meetings", "Briefs"]
     edited = [note_of(home), home.vault / "Nightlanes/Nightlanes home.md"]
     for file in edited:
         file.write_text("Mine")

@@ -6,6 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 from core.config.lanes import BUILTIN_LANES
+from core.fact import PROBLEMS
 from core.schedule import due
 from core.text import frontmatter
 from tests.support.home import git
@@ -40,8 +41,24 @@ def nothing_failed_open(house):
     assert house.home.query("SELECT summary FROM runs WHERE summary LIKE '%Crashed%'") == []
     if owed(house) or any(result is None or result.code for result in results.values()):
         assert "ATTENTION" in house.brief()
+        # An open bug alone would give that status too.
+        assert [
+            row
+            for row in re.findall(r".*\((?:WARN|FAIL|UNKNOWN), ", house.brief())
+            if not is_a_bug(house, row)
+        ]
     for pattern in house.night.named:
-        assert re.search(pattern, house.brief())
+        assert re.search(pattern, house.brief() + details(house))
+
+
+def is_a_bug(house, row):
+    return any(bug.rstrip(".") in row for bug in house.bugs)
+
+
+def details(house):
+    """Return the day's notes, which tell what needs nobody and is therefore not in the mail."""
+    notes = house.queue.parent.glob(f"Briefs/{house.now.date()} brief*.md")
+    return "".join(note.read_text() for note in notes).replace("\\", "")
 
 
 def owed(house):
@@ -90,7 +107,10 @@ def the_brief_went_out(house):
 def after_a_good_night(house):
     home = house.home
     assert {name: result.code for name, result in house.night.results.items() if result.code} == {}
-    assert house.brief().startswith("ALL CLEAR")
+    # An open bug needs the person, however well the night went.
+    assert house.brief().startswith("ATTENTION" if house.bugs else "ALL CLEAR")
+    facts = json.loads((home.state / "outbox" / f"{house.now.date()}.json").read_bytes())["facts"]
+    assert sorted(each["text"] for each in facts if each["level"] in PROBLEMS) == sorted(house.bugs)
     assert owed(house) == []
     states = {item["claim"]: item["state"] for item in home.query("SELECT * FROM queue WHERE owner NOT NULL")}
     assert states == {task: "done" if task in house.ticked else "open" for task in house.tasks}
@@ -102,7 +122,7 @@ def after_a_good_night(house):
         *map(body, house.mailbox.messages),
         *map(Path.read_text, house.queue.parent.glob("Briefs/*.md")),
     ]
-    assert [task for task in house.tasks if not any(task in brief for brief in briefs)] == []
+    assert [task for task in house.tasks if not any(task in each.replace("**", "") for each in briefs)] == []
     assert [*home.root.rglob("*.tmp"), *home.state.glob("outbox/*unsent")] == []
     # The brief comes after the commit, and what the person edited is theirs to commit.
     theirs = {note for note, _ in house.typed if note != house.queue}
@@ -121,4 +141,4 @@ def kept(house):
 
 
 def is_the_briefs(house, path):
-    return re.search(rf"{house.now.date()} brief|Nightlanes home|Reports\.base", path)
+    return re.search(rf"{house.now.date()} brief|Nightlanes home|Reports\.base|/Meetings/|/Weeks/", path)

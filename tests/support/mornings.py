@@ -3,10 +3,12 @@
 import datetime as dt
 import time
 
-from core.report import Evidence, Finding, Report, ReportSource
+from core.report import Evidence, Finding, Meeting, Report, ReportSource
 from core.schedule import steps
+from review import queue
 from review.queue.admission import admit
 from review.reports import store
+from tests.support.calendars import calendar
 
 SATURDAY = dt.datetime(2027, 1, 16, 8, 55)
 
@@ -45,12 +47,32 @@ class Mornings:
         self.wait(days=1)
         self.night(without)
 
-    def found(self, *findings, lane="action-items", **fields):
-        source = ReportSource(id=1, path=str(self.home.vault / "Meetings" / "Weekly sync.md"))
+    def found(self, *findings, lane="action-items", source=None, **fields):
+        source = source or ReportSource(id=1, path=str(self.home.vault / "Meetings" / "Weekly sync.md"))
         with self.home.open_run() as run:
             stored = store.create(run, Report(lane=lane, sources=[source], findings=list(findings), **fields))
             admit(run.db, run.config, stored)
             store.save(run.db, stored)
+
+    def meeting(self, title="Weekly sync", days_ago=1, people=("Dana Reyes", "Omar Haddad")):
+        """Return the source of a meeting, as a lane lists it."""
+        day = self.now.date() - dt.timedelta(days_ago)
+        path = self.home.vault / "Meetings" / f"{day} {title}.md"
+        meeting = Meeting(title=title, date=day, people=list(people))
+        return ReportSource(id=1, path=str(path), sha256=path.name, meeting=meeting)
+
+    def decided(self, source, *claims, detail="decision", first=900):
+        points = [finding(first + n, claim, owner=None, detail=detail) for n, claim in enumerate(claims)]
+        self.found(*points, lane="knowledge-distiller", source=source, queued=False)
+
+    def calendar(self, *events):
+        self.home.write("work.ics", calendar(*events))
+        self.home.configure(calendar={"sources": ["work.ics"]})
+
+    def change(self, number, action, *values):
+        """Apply a function of `review.queue` to the item of a finding."""
+        with self.home.open_run() as run:
+            action(run.db, queue.find(run.db, f"{number:08x}"), *values)
 
     def probe(self, code, text="text", name="RAID"):
         self.home.configure(probes=[command_probe(name, code, text)])
@@ -68,7 +90,7 @@ def command_probe(name, code, text):
 def finding(number, claim=None, quote="I'll get the budget to Omar", speaker="Dana", **fields):
     evidence = Evidence(source=1, quote=quote, lines=(41, 41), speaker=speaker)
     fields = {"verdict": "KEEP", "owner": f"Owner{number}", "evidence": [evidence]} | fields
-    return Finding(id=f"{number:08x}", claim=claim or f"Owner{number} will write the budget.", **fields)
+    return Finding(id=f"{number:08x}", claim=claim or f"Owner{number}: Write the budget", **fields)
 
 
 def fact(report, name):
