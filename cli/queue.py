@@ -25,6 +25,7 @@ TITLES: dict[queue.State, str] = {
     "done": "Done:",
     "dismissed": "Dismissed. `nightlanes reopen ID` brings one back:",
 }
+LISTED: list[queue.State] = ["open", "waiting"]
 VERBS = {"approve": "approved", "done": "ticked off", "dismiss": "dismissed", "reopen": "reopened"}
 
 
@@ -44,7 +45,7 @@ def change(name: str, config_file: Path | None, ids: list[str], before: str | No
 
 def list_items(run: Run, everything: bool = False) -> str:
     _sync(run)
-    states = list(TITLES) if everything else ["open", "waiting"]
+    states = list(TITLES) if everything else LISTED
     groups = {state: _items(run, state) for state in TITLES if state in (*states, "suggested")}
     listed = [item for state in TITLES if state in states for item in groups[state]]
     run.outcome.extra["items"] = [{field: getattr(item, field) for field in FIELDS} for item in listed]
@@ -56,7 +57,7 @@ def list_items(run: Run, everything: bool = False) -> str:
         lines += ["", f"`nightlanes queue --all` also lists {count(len(groups['suggested']), 'suggestion')}."]
     run.outcome.text = "\n".join(lines)
     counts = [f"{len(groups['open'])} open", f"{len(groups['waiting'])} waiting for approval"]
-    counts += [f"{len(groups[state])} {state}" for state in ("suggested", *queue.CLOSED) if groups.get(state)]
+    counts += [f"{len(items)} {state}" for state, items in groups.items() if items and state not in LISTED]
     return ", ".join(counts)
 
 
@@ -73,7 +74,7 @@ def _row(item: queue.Item) -> str:
         item.flag if not item.approved else None,
         item.priority and f"{item.priority} priority",
         f"snoozed until {item.snoozed}" if item.is_snoozed else None,
-        item.looks and item.state not in queue.CLOSED and f"looks {item.looks}",
+        f"looks {item.looks}" if item.looks and item.state not in queue.CLOSED else None,
     ]
     claim = f"{item.owner}: {item.claim}" if item.owner and item.owner not in item.claim else item.claim
     row = f"{item.id}  {item.due or ''!s:10}  {one_line(claim)}"

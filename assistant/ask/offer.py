@@ -35,7 +35,7 @@ def from_a_file(hit: Hit, items: list[Item]) -> Offer:
     rows += [
         f"(No longer owed, marked {item.state}: {item.claim})"
         for item in items
-        if item.state in ("done", "dismissed") and _stands_in(item, passage)
+        if item.state in ("done", "dismissed") and item.closed_by != "expiry" and _stands_in(item, passage)
     ]
     return Offer("\n".join(map(one_line, rows)), quote, hit.coverage, passage)
 

@@ -33,7 +33,7 @@ def draft(run: Run, item_id: str) -> str:
             f"{item.id} waits for approval ({item.flag}). Run `nightlanes approve {item.id}` first."
         )
     if item.state == "dismissed":
-        raise UsageError(f"{item.id} was dismissed. Reopen it in {checklist.path(config)} first.")
+        raise UsageError(f"{item.id} was dismissed. Run `nightlanes reopen {item.id}` first.")
     source = source_headers(item)
     to, cc = recipients(config, item, source)
     subject = f"Follow-up: {shorten(wording.task_of(item), 70)}"

@@ -21,7 +21,7 @@ Looks = Literal["done", "dropped"]
 Priority = Literal["highest", "high", "medium", "low", "lowest"]
 # A mark in the queue note, a line deleted from it, a command, `--before`, a box in a source, or old age.
 ClosedBy = Literal["note", "deletion", "command", "cutoff", "source", "expiry"]
-CLOSED = ("done", "dismissed")
+CLOSED: tuple[State, ...] = ("done", "dismissed")
 MOST_SUGGESTED = 10
 # The `lane` of the lines that the person adds to the queue note.
 OWN = "queue"

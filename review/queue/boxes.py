@@ -142,7 +142,7 @@ def search(
     }
     found, alike = {}, defaultdict(list)
     for box in _all_boxes(config, settings, saved_after):
-        if box.line.id in lost:
+        if box.line.id and box.line.id in lost:
             found[box.line.id] = box
             continue
         item_id = by_words.get(box.line.words)

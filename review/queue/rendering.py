@@ -51,18 +51,13 @@ def remark_of(item: Item, config: Config) -> str | None:
     if item.state in CLOSED:
         return None
     if item.state == "suggested":
-        facts = [item.speaker and inline(item.speaker), str(item.source_date), item.due and f"due {item.due}"]
-        return f"- Said: {_quoted(item.quote or item.claim)} ({', '.join(filter(None, facts))})"
+        due = f", due {item.due}" if item.due else ""
+        return f"- Said: {_quoted(item.quote or item.claim)} ({_by(item.speaker)}{item.source_date}{due})"
     if item.looks and (said := item.looks_because):
-        facts = [
-            said.speaker and inline(said.speaker),
-            said.path and source_link(config.vault, said.path),
-            str(said.date),
-        ]
+        where = f"{source_link(config.vault, said.path)}, " if said.path else ""
         ask = "Tick" if item.looks == "done" else "Cancel"
-        return (
-            f"- Looks {item.looks}: {_quoted(said.quote)} ({', '.join(filter(None, facts))}). {ask} it if so."
-        )
+        cited = f"{_quoted(said.quote)} ({_by(said.speaker)}{where}{said.date})"
+        return f"- Looks {item.looks}: {cited}. {ask} it if so."
     return None
 
 
@@ -75,3 +70,7 @@ def age_of(item: Item) -> str:
 
 def _quoted(quote: str) -> str:
     return f"“{inline(shorten(quote, LONGEST_QUOTE))}”"
+
+
+def _by(speaker: str | None) -> str:
+    return f"{inline(speaker)}, " if speaker else ""
