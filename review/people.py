@@ -12,7 +12,7 @@ from facts.words import words
 from review import queue
 from review.queue import Item, history
 
-# Only its owners are people who promised something.
+# Only its owners, and those on the user's own lines, are people who promised something.
 LANE = "action-items"
 
 
@@ -28,7 +28,11 @@ class Person:
 
 class People:
     def __init__(self, db: sqlite3.Connection, config: Config) -> None:
-        items = [item for item in queue.items(db, config, "open", "waiting", "done") if item.lane == LANE]
+        items = [
+            item
+            for item in queue.items(db, config, "open", "waiting", "done")
+            if item.lane in (LANE, queue.OWN)
+        ]
         names = {name for item in items for said in (item.owner, item.speaker) for name in each_person(said)}
         # By the words of a name. The spelling that sorts first has the capitals.
         self._spellings = {frozenset(words(name)): name for name in sorted(names - {EVERYONE}, reverse=True)}
@@ -61,7 +65,7 @@ class People:
         sources = {
             (event.day, event.citation.path) for event in events if event.citation and event.citation.path
         }
-        if item.path:
+        if item.path and item.lane == LANE:
             sources.add((item.source_date, item.path))
         for person in (owners | askers).values():
             person.meetings |= sources

@@ -1,7 +1,5 @@
 """Offers the queue's unfinished items."""
 
-import datetime as dt
-
 from assistant.ask.offer import Offer
 from assistant.ask.result import Quote
 from core import clock
@@ -30,7 +28,6 @@ def current_items(run: Run) -> list[Item]:
 def from_the_queue(run: Run, question: str, items: list[Item]) -> tuple[list[Offer], str]:
     """Return the items closest to the question, and a remark if others were left out."""
     unfinished = [item for item in items if item.state in ("open", "waiting")]
-    unfinished.sort(key=lambda item: (not item.is_mine(run.config), item.due or dt.date.max))
     offers = sorted((_offer(question, item) for item in unfinished), key=lambda offer: -offer.coverage)
     touching = sum(offer.coverage > 0 for offer in offers)
     chosen = offers[: min(max(touching, FEWEST_ITEMS), MOST_ITEMS)]
@@ -46,8 +43,12 @@ def _offer(question: str, item: Item) -> Offer:
         about.append(f"owed by {item.owner}")
     if item.due:
         about.append(f"due {item.due:%A} {item.due}")
-    if item.due and item.due < clock.today():
+    if item.is_snoozed:
+        about.append(f"snoozed until {item.snoozed}")
+    elif item.due and item.due < clock.today():
         about.append("overdue")
+    if item.priority:
+        about.append(f"{item.priority} priority")
     if item.state == "waiting":
         about.append("waits for approval")
     shown = one_line(f"{', '.join(about)}: {item.claim}")

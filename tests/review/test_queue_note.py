@@ -5,6 +5,7 @@ import json
 import os
 import random
 import textwrap
+from pathlib import Path
 
 import pytest
 import time_machine
@@ -292,6 +293,14 @@ def test_the_persons_own_lines_are_items_and_are_not_touched(me):
     assert me.edits("the plants", "the big plants") == ["open", "open"]
     me.home.run("done", item.id)
     assert me.line("plants") == "- [x] Groceries: water the big plants 📅 2027-01-06"
+
+
+def test_an_own_line_reaches_ask_and_draft(me):
+    me.hears(BUDGET)
+    me.saves(f"{me.text}- [ ] Dana: Return the ladder\n")
+    assert "ladder" in me.home.run("ask", "ladder").json["passages"][0]["task"]
+    for arguments in ((me.items()[1].id,), ("--person", "Dana")):
+        assert "ladder" in Path(me.home.run("draft", *arguments).json["draft"]).read_text()
 
 
 def test_the_plug_ins_settings_are_followed(me):
