@@ -178,11 +178,12 @@ def test_deleted_words_no_longer_count(mine):
     assert mine({"2027-01-04 a.txt": CHORE, "2027-01-11 b.txt": COVER[1]})["findings"] == []
 
 
-def test_a_theme_whose_file_moved_before_the_review_is_not_lost(mine, home):
+def test_a_theme_whose_file_was_away_during_the_review_is_not_lost(mine, home):
     mine({"a.txt": COVER[0], "b.txt": COVER[1]}, review=False)
-    (home.root / "Meetings/a.txt").rename(home.root / "Meetings/c.txt")
+    away = (home.root / "Meetings/a.txt").rename(home.root / "a.txt")
     (dropped,) = home.run("review").reports[0]["findings"]
     assert (dropped["verdict"], dropped["drop_cause"]) == ("DROP", "source_gone")
+    away.rename(home.root / "Meetings/c.txt")
     (home.root / "Meetings/d.txt").write_text("Omar: There is nothing more to add today.\n")
 
     assert mine()["status"] == "PASS"
