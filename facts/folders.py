@@ -3,18 +3,22 @@
 import errno
 import fnmatch
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from facts.formats import UNREAD, reader_for
+from facts.formats import DOCUMENTS, MEDIA, NOT_PROSE, is_part_of_a_store, reader_for
 
 MACOS_DENIAL, DENIAL = "macOS denies access", "permission denied"
 
 # Hidden files and folders, and the lock files of Office.
 _IGNORED_PREFIXES = (".", "~$")
+_NOT_READ = "in a format that is not read (save it as .docx, .eml or text)"
+# What stands for a file that iCloud has taken off the disk, before macOS 14.
+_PLACEHOLDER = re.compile(r"\.(.+)\.icloud")
 _IGNORED_FOLDERS = ("node_modules", "__MACOSX", "__pycache__")
 
 
@@ -49,8 +53,18 @@ class Listing(NamedTuple):
     files: list[File]
     # Each names a place that could not be listed, and the fix. With any, "nothing new" is not known.
     failures: list[str]
-    # Path and reason.
+    # Path and reason: documents in a format that is not read, and links that are not followed.
     passed_over: list[tuple[str, str]]
+    # Every other file that is not read.
+    rest: list[str]
+
+
+class Unread(NamedTuple):
+    # Path and reason, for whatever may hold text.
+    documents: list[tuple[str, str]]
+    media: list[str]
+    # Code, data, settings, and a file that is read in another format.
+    others: list[str]
 
 
 def list_files(roots: Iterable[Path], skip: Iterable[Path] = ()) -> Listing:
@@ -65,9 +79,45 @@ def list_files(roots: Iterable[Path], skip: Iterable[Path] = ()) -> Listing:
             walk.add_root(str(root))
         else:
             walk.add_matches(root)
+    # Whisper writes each transcript in five formats.
+    captions = {_stem(path) for path in walk.files if path.endswith((".vtt", ".srt"))}
+    copies = {
+        path for path in walk.files if path.endswith((".json", ".tsv")) and _stem(path) in captions
+    } - walk.named
     return Listing(
-        sorted(walk.files.values()), list(dict.fromkeys(walk.failures)), sorted(set(walk.passed_over))
+        sorted(file for path, file in walk.files.items() if path not in copies),
+        list(dict.fromkeys(walk.failures)),
+        sorted(each for each in set(walk.passed_over) if each[0] not in walk.files),
+        sorted((walk.rest - walk.files.keys()) | copies),
     )
+
+
+def unread_in(listing: Listing) -> Unread:
+    read = {_stem(file.path) for file in listing.files}
+    unread = Unread([], [], [])
+    for path, why in [*listing.passed_over, *((path, _NOT_READ) for path in listing.rest)]:
+        suffix = Path(path).suffix.lower()
+        if suffix in MEDIA:
+            unread.media.append(path)
+        elif suffix in NOT_PROSE or (why == _NOT_READ and (_stem(path) in read or is_part_of_a_store(path))):
+            unread.others.append(path)
+        else:
+            unread.documents.append((path, why))
+    return unread
+
+
+def without_bad_names(listing: Listing) -> Listing:
+    """Pass over the files whose names are not Unicode, which neither a report nor a note can hold."""
+    bad = {file.path for file in listing.files if re.search("[\ud800-\udfff]", file.path)}
+    return listing._replace(
+        files=[file for file in listing.files if file.path not in bad],
+        passed_over=listing.passed_over
+        + [(path, "named in bytes that are not UTF-8 (rename it)") for path in sorted(bad)],
+    )
+
+
+def _stem(path: str) -> str:
+    return os.path.splitext(path)[0]  # noqa: PTH122
 
 
 def explain(error: OSError) -> str:
@@ -103,6 +153,9 @@ class _Walk:
         self.files: dict[str, File] = {}
         self.failures: list[str] = []
         self.passed_over: list[tuple[str, str]] = []
+        self.rest: set[str] = set()
+        # Files that were asked for by name or suffix.
+        self.named: set[str] = set()
 
     def add_root(self, root: str) -> None:
         real = os.path.realpath(root)
@@ -114,6 +167,7 @@ class _Walk:
         if stat.S_ISDIR(status.st_mode):
             self._add_tree(real, real)
         else:
+            self.named.add(real)
             self.files[real] = File(real, status.st_size, status.st_mtime_ns)
 
     def add_matches(self, pattern: Path) -> None:
@@ -130,7 +184,7 @@ class _Walk:
         if part == "**":
             self._add_matches(folder, rest, root)
         for entry in self._entries(folder):
-            if not fnmatch.fnmatchcase(entry.name.lower(), part.lower()):
+            if not fnmatch.fnmatchcase(_PLACEHOLDER.sub(r"\1", entry.name).lower(), part.lower()):
                 continue
             if entry.is_dir(follow_symlinks=False):
                 if rest:
@@ -162,7 +216,7 @@ class _Walk:
                 return [
                     entry
                     for entry in entries
-                    if not entry.name.startswith(_IGNORED_PREFIXES)
+                    if (not entry.name.startswith(_IGNORED_PREFIXES) or _PLACEHOLDER.fullmatch(entry.name))
                     and entry.name not in _IGNORED_FOLDERS
                     and entry.path not in self.skipped
                 ]
@@ -171,11 +225,18 @@ class _Walk:
             return []
 
     def _add_file(self, entry: os.DirEntry[str], root: str, any_suffix: bool = False) -> None:
-        wanted = any_suffix or reader_for(entry.path) is not None
-        if not wanted and entry.name.lower().endswith(UNREAD):
+        if away := _PLACEHOLDER.fullmatch(entry.name):
             self.passed_over.append(
-                (entry.path, "in a format that is not read (save it as .docx, .eml or text)")
+                (str(Path(entry.path).with_name(away[1])), "only in iCloud (download it)")
             )
+            return
+        wanted = any_suffix or reader_for(entry.path) is not None
+        if any_suffix:
+            self.named.add(entry.path)
+        elif not wanted and entry.name.lower().endswith(DOCUMENTS):
+            self.passed_over.append((entry.path, _NOT_READ))
+        elif not wanted and os.path.isfile(entry):  # noqa: PTH113
+            self.rest.add(entry.path)
         path: str | None = entry.path
         if entry.is_symlink() and (wanted or not os.path.isfile(entry)):  # noqa: PTH113
             path = self._target(entry.path, root)

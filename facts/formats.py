@@ -20,8 +20,36 @@ READERS = {
     ".eml": "mail",
     ".mbox": "mail",
 }
-# Documents that a person would expect to be read, so they are told that these are not.
-UNREAD = (".doc", ".rtf", ".odt", ".pages", ".msg", ".emlx", ".epub", ".mht", ".mhtml")
+# Documents that a person would expect to be read. Every step tells them that these are not.
+DOCUMENTS = (
+    ".doc",
+    ".rtf",
+    ".odt",
+    ".pages",
+    ".gdoc",
+    ".one",
+    ".msg",
+    ".emlx",
+    ".pst",
+    ".epub",
+    ".mht",
+    ".mhtml",
+)
+MEDIA = frozenset(
+    """
+    .png .jpg .jpeg .gif .webp .avif .heic .heif .bmp .tif .tiff .svg .ico .psd .raw .dng .excalidraw
+    .mp3 .m4a .wav .aac .flac .ogg .opus .aiff .wma .amr .caf .m3u
+    .mp4 .m4v .mov .mkv .webm .avi .wmv .mpg .mpeg .3gp .zoom .arf .wrf
+    """.split()  # noqa: SIM905
+)
+# Files that hold no prose, so that leaving them unread needs no warning.
+NOT_PROSE = frozenset(
+    """
+    .base .canvas .msf .conf .cfg .ini .toml .yaml .yml .lock .db .sqlite .dat .tmp .bak .ics .vcf
+    .url .webloc .css .js .ts .py .sh .rb .go .rs .c .h .cpp .java .swift .sql
+    .ttf .otf .woff .woff2
+    """.split()  # noqa: SIM905
+)
 
 _OPENING_BYTES = 32_000
 _IRC_LOG = ("text", re.compile(rb"(?m)^[^<\n]{0,30}\d:\d\d[^<\n]{0,12}<[^<>\n]{1,80}>\s|^[\d: -]{19}\t\S+\t"))
@@ -62,6 +90,19 @@ def reader_for(path: str) -> str | None:
             return reader if opening.search(file.read(_OPENING_BYTES).replace(b"\0", b"")) else None
     except OSError:
         return reader  # Reading it will say what is wrong.
+
+
+def is_one_mail(path: str) -> bool:
+    return path.lower().endswith(".eml") or _is_in_maildir(str(Path(path).parent))
+
+
+def is_part_of_a_store(path: str) -> bool:
+    """Whether it is a list or an index that a Slack export or a Maildir keeps beside its messages."""
+    folder = Path(path).parent
+    is_slack = (
+        path.endswith(".json") and (folder / "users.json").exists() and (folder / "channels.json").exists()
+    )
+    return is_slack or (folder / "cur").is_dir()
 
 
 def _is_in_maildir(folder: str) -> bool:

@@ -6,6 +6,7 @@ import json
 import sqlite3
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from facts.source import Source
@@ -14,6 +15,8 @@ UNREAD, SKIPPED, READ = 0, 1, 2
 # Raise it when a file's lines get other keys: by how it is split, or by their speakers or dates.
 # Files that have not changed then keep their depth under the new keys, and are not read again.
 KEY_VERSION = 2
+# The key of a line that is only context.
+_NEVER_NEW = 0
 
 
 class Entry(NamedTuple):
@@ -64,7 +67,10 @@ class Ledger:
         seen: Counter[str] = Counter()
         keys = []
         for line in source.lines:
-            day: dt.date | None = line.date or (source.date if source.dated else None)
+            if line.quoted:
+                keys.append(_NEVER_NEW)
+                continue
+            day = source.date_of(line) if source.dates(line) else source.created
             # A change of the user's name in the config changes no line.
             speaker = "Me" if source.me and line.speaker == source.me else line.speaker
             content = f"{self._lane}{self._edition}\0{day}\0{speaker}\0{' '.join(line.text.split())}"
@@ -75,7 +81,27 @@ class Ledger:
     def depths(self, keys: list[int]) -> list[int]:
         query = "SELECT key, depth FROM ledger_lines WHERE key IN (SELECT value FROM json_each(?))"
         known = dict(map(tuple, self._db.execute(query, (json.dumps(keys),))))
-        return [known.get(key, UNREAD) for key in keys]
+        return [READ if key == _NEVER_NEW else known.get(key, UNREAD) for key in keys]
+
+    def note_days(self, days: dict[int, dt.date], *, anew: bool) -> None:
+        """Remember the day that the lines with these keys appeared. Only `anew` replaces an earlier one."""
+        self._db.executemany(
+            f"INSERT OR {'REPLACE' if anew else 'IGNORE'} INTO ledger_days (key, day) VALUES (?, ?)",
+            [(key, str(day)) for key, day in days.items()],
+        )
+
+    def with_days(self, source: Source) -> Source:
+        """Give each line that its file does not date the day that it appeared."""
+        if all(map(source.dates, source.lines)):
+            return source
+        keys = self.keys(source)
+        query = "SELECT key, day FROM ledger_days WHERE key IN (SELECT value FROM json_each(?))"
+        days = {key: dt.date.fromisoformat(day) for key, day in self._db.execute(query, (json.dumps(keys),))}
+        lines = (
+            replace(line, appeared=days[key]) if key in days else line
+            for line, key in zip(source.lines, keys, strict=True)
+        )
+        return replace(source, lines=tuple(lines))
 
     def mark(self, source: Source, keys: Iterable[int], depth: int) -> None:
         origin = self._origin(source.sha256)

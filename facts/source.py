@@ -29,6 +29,10 @@ class Line:
     date: dt.date | None = None
     # Whom "you" means, where the file says so: the only recipient of a mail.
     addressee: str = ""
+    # Of an older mail that a reply quotes. It shows what is answered, and is never read as new text.
+    quoted: bool = False
+    # The day it was written, as far as that is known, where the file does not date it.
+    appeared: dt.date | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,9 +53,15 @@ class Source:
     me: str = ""
     # As a note's properties list them.
     attendees: tuple[str, ...] = ()
+    # Set when a note says only when it was begun. It may have grown ever since.
+    created: dt.date | None = None
 
     def date_of(self, line: Line) -> dt.date:
-        return line.date or self.date
+        return line.date or line.appeared or self.date
+
+    def dates(self, line: Line) -> bool:
+        """Whether the file itself says which day the line is from."""
+        return bool(line.date) or (self.dated and not line.appeared)
 
 
 def once_a_source(work: Callable[[Source], T]) -> Callable[[Source], T]:

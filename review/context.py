@@ -1,5 +1,6 @@
 """What a reviewer is shown of a source: the cited lines, and enough around them to decide."""
 
+import datetime as dt
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -19,10 +20,16 @@ class Citation:
     # Indexes into the source's lines.
     span: range
     quote: str
+    # When the lane first saw the lines, if the file does not date them.
+    appeared: dt.date | None = None
 
     @property
     def lines(self) -> Sequence[Line]:
         return self.source.lines[self.span.start : self.span.stop]
+
+    @property
+    def date(self) -> dt.date:
+        return self.appeared or self.source.date_of(self.lines[0])
 
 
 def context(citations: Sequence[Citation], also: Iterable[tuple[int, str]] = ()) -> str:

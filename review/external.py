@@ -57,7 +57,7 @@ def _finding(entry: Any) -> Finding:
         }
         entry = entry.get("malformed", entry)
     try:
-        return Finding.model_validate(entry)
+        finding = Finding.model_validate(entry)
     except ValidationError as error:
         claim = entry.get("claim") if isinstance(entry, dict) else ""
         # It costs only itself, and stays in the file for its author to mend.
@@ -65,6 +65,11 @@ def _finding(entry: Any) -> Finding:
         return Finding.model_validate(
             kept | {"verdict": "DROP", "reason": f"Malformed: {_first_fault(error)}."}
         )
+    for evidence in finding.evidence:
+        # The filter counts a deadline from this day, where the file gives none.
+        if evidence.date:
+            evidence.date = None
+    return finding
 
 
 def _first_fault(error: ValidationError) -> str:

@@ -80,7 +80,7 @@ def check_facts(finding: Finding, citations: Sequence[Citation], *, titled: bool
     nearby = "\n".join([nearby, *(citation.quote for citation in citations)])
     if first.source.kind == "code":
         nearby += f" {first.source.title} {TERMS}"
-    for thing in missing(mask(finding.claim), nearby, first.source.date_of(first.lines[0])):
+    for thing in missing(mask(finding.claim), nearby, first.date):
         if thing.kind == "date":
             raise Unbacked(f"The date “{thing.words}” is not in the evidence.")
         if stands_somewhere(thing):
@@ -103,7 +103,7 @@ def _in_full(finding: Finding, citations: Sequence[Citation]) -> str:
         return claim
     for citation in citations:
         text = " ".join(line.text.strip() for line in citation.lines)
-        for mention in find_dates(text, citation.source.date_of(citation.lines[0])):
+        for mention in find_dates(text, citation.date):
             if finding.due in mention.dates:
                 said = text[mention.start : mention.end]
                 return claim if said in claim else f"{claim} (deadline: {said})"

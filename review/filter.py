@@ -68,6 +68,8 @@ def _check(report: Report, finding: Finding, cited_sources: CitedSources, titled
     if len(finding.claim) > MAX_CLAIM_CHARACTERS or len(finding.evidence) > MAX_QUOTES:
         raise Dropped(f"It is over the limit of {MAX_CLAIM_CHARACTERS} characters or {MAX_QUOTES} quotes.")
     citations = [_cite(report, evidence, cited_sources) for evidence in finding.evidence]
+    if all(line.quoted for citation in citations for line in citation.lines):
+        raise Dropped("It cites only what a reply quotes of an older mail.")
     cited = "\n".join(spoken_by(line) for citation in citations for line in citation.lines)
     # "Sure." may stand beside the request that it answers, but not alone.
     quoted = " ".join(citation.quote for citation in citations)
@@ -108,7 +110,8 @@ def _cite(report: Report, evidence: Evidence, cited_sources: CitedSources) -> Ci
     lines = source.lines[span[0] : span[1] + 1]
     evidence.lines = (lines[0].number, lines[-1].number)
     evidence.speaker, evidence.place = lines[0].speaker or None, lines[0].place or None
-    return Citation(source, range(span[0], span[1] + 1), quote)
+    appeared = None if source.dates(lines[0]) else evidence.date
+    return Citation(source, range(span[0], span[1] + 1), quote, appeared)
 
 
 def _why_missing(quote: str, quotable: Quotable, *, changed: bool) -> str:

@@ -44,7 +44,7 @@ class CitedSources:
             elif is_report:
                 source = read_report(Path(on_disk(str(path)))).source
             else:
-                source = read_source(path, with_properties=self._with_properties, me=me)
+                source = read_source(path, with_properties=self._with_properties, me=me, with_quoted=True)
         except (ValueError, RuntimeError):
             raise UnreadableSource("is not a usable path.") from None
         except UnreadableSource as error:

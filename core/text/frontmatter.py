@@ -1,4 +1,4 @@
-"""The YAML properties at the top of a Markdown note."""
+"""The YAML or TOML properties at the top of a Markdown note."""
 
 import re
 from functools import cache
@@ -11,6 +11,7 @@ MAX_VALUES = 50_000
 _LINE_END = re.compile(r"\r\n|\r|\n")
 _OPENING = re.compile(r"\ufeff?---[ \t]*(?:\r\n|\r|\n)")
 _CLOSING = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*(?:\r\n|\r|\n|\Z)")
+_TOML = re.compile(r"(?s)\ufeff?\+\+\+[ \t]*(?:\r\n|\r|\n)(.*?)(?<=[\r\n])\+\+\+[ \t]*(?:\r\n|\r|\n|\Z)")
 
 
 class Split(NamedTuple):
@@ -25,6 +26,8 @@ def split(text: str) -> Split:
 
     Text between two rules that is no mapping at all is somebody's prose, and stays in the body.
     """
+    if toml := _TOML.match(text):
+        return _split_toml(text, toml)
     opening = _OPENING.match(text)
     closing = opening and _CLOSING.search(text, opening.end())
     if not opening or not closing:
@@ -39,6 +42,20 @@ def split(text: str) -> Split:
         return Split({}, text, 1, "the properties are not `name: value` lines")
     properties = {str(name): value for name, value in (loaded or {}).items()}
     return Split(properties, body, first_body_line, None)
+
+
+def _split_toml(text: str, block: re.Match[str]) -> Split:
+    import tomllib
+
+    body, first_body_line = text[block.end() :], len(_LINE_END.findall(block[1])) + 3
+    if len(block[1]) > MAX_CHARACTERS:
+        return Split(
+            {}, body, first_body_line, f"the properties are longer than {MAX_CHARACTERS:,} characters"
+        )
+    try:
+        return Split(tomllib.loads(_LINE_END.sub("\n", block[1])), body, first_body_line, None)
+    except (ValueError, RecursionError) as error:
+        return Split({}, text, 1, f"the properties are not valid TOML: {error}")
 
 
 def _load(block: str) -> object:

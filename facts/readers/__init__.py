@@ -22,11 +22,14 @@ MAX_FILE_BYTES = 100_000_000
 _DOUBLED_SPACE = re.compile(r"  (?<=\w  )(?=\w)")
 
 
-def read_source(path: Path, *, with_properties: bool = False, me: str = "") -> Source:
+def read_source(
+    path: Path, *, with_properties: bool = False, me: str = "", with_quoted: bool = False
+) -> Source:
     """Read one file, with its secrets masked. Raises UnreadableSource, whatever is wrong with it.
 
     `with_properties` adds a line for each property of a note that has a value.
     `me` is the name for what is said by "Me" or "You".
+    `with_quoted` keeps what a reply quotes of the mail that it answers.
     """
     reader = reader_for(str(path)) or "text"
     data, saved = load(path, MAX_FILE_BYTES if reader in ("word", "pdf", "mail") else MAX_TEXT_BYTES)
@@ -37,6 +40,8 @@ def read_source(path: Path, *, with_properties: bool = False, me: str = "") -> S
         replace(line, speaker=me) if me and line.speaker.lower() in USER_LABELS else line
         for line in dating.lines
     ]
+    if not with_quoted:
+        lines = [line for line in lines if not line.quoted]
     return Source(
         path=path,
         sha256=hashlib.sha256(data).hexdigest(),
@@ -49,6 +54,7 @@ def read_source(path: Path, *, with_properties: bool = False, me: str = "") -> S
         warnings=tuple(mask(warning) for warning in document.warnings + dating.warnings),
         me=me,
         attendees=_attendees(document),
+        created=dating.created,
     )
 
 
@@ -100,10 +106,11 @@ def _attendees(document: Document) -> tuple[str, ...]:
 
 def _property_lines(head: str) -> list[Line]:
     properties: list[tuple[int, str, list[str]]] = []
+    mark = "=" if head.startswith("+++") else ":"
     for number, row in enumerate(rows_of(mask(head.rstrip()))[1:-1], 2):
-        name, colon, row = row.partition(":") if row[:1].strip(" \t-#") else ("", "", row)
+        name, colon, row = row.partition(mark) if row[:1].strip(" \t-#") else ("", "", row)
         if colon:
-            properties.append((number, name, []))
+            properties.append((number, name.strip(), []))
         if properties and (value := row.strip().removeprefix("- ").strip("|>")):
             properties[-1][2].append(value)
     return [Line(number, f"{name}: {', '.join(values)}") for number, name, values in properties if values]

@@ -1,4 +1,4 @@
-"""Mail: one message (.eml) or a mailbox (.mbox)."""
+"""Mail: one message (.eml, or in a Maildir) or a mailbox."""
 
 import codecs
 import datetime as dt
@@ -14,10 +14,13 @@ from typing import Any, NamedTuple
 from core.text.decoding import decode
 from core.text.secrets import mask
 from facts.dates.calendar import calendar_dates, make_date
+from facts.names import same_person
 from facts.readers import load
 from facts.readers.document import Document, text_of
 from facts.readers.mail_body import body_rows
-from facts.readers.mail_quoting import forwarded, own_paragraphs
+from facts.readers.mail_quoting import Body
+from facts.readers.mail_voices import Part, parts_of
+from facts.readers.stamps import in_local_time
 from facts.source import Line, UnreadableSource
 
 MAX_MESSAGES = 20_000
@@ -35,10 +38,19 @@ REPLY_HEADERS = (
     *LIST_HEADERS,
 )
 
+# Thunderbird writes "From " with nothing after it, and its export adds an escaped one below.
 _MESSAGE_START = re.compile(
-    rb"^From [^\n]{0,300}?\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b[^\n]{0,60}\n(?=[\w-]{1,80}:)", re.MULTILINE
+    rb"^From (?:[^\n]{0,300}?\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)\b[^\n]{0,60}|[ -]{0,3}|\S{1,300}@\S{1,300})\n"
+    rb"(?:>From [^\n]{0,300}\n)?(?=[\w-]{1,80}:)",
+    re.MULTILINE,
 )
-_FORWARD = re.compile(r"(?i)(?:\[[^\]]*\] ?)*(?:fwd?|wg|tr|rv|enc|vb|doorst|转发|転送) ?[:：]")
+# Thunderbird keeps a deleted message in the file, with this bit of its status set.
+_DELETED = re.compile(rb"(?:.+\n){0,5}X-Mozilla-Status: \w{3}[89a-f]\n")
+_REPLY_PREFIX = r"(?:re|aw|sv|vs|antw|odp|res|r|回复|答复) ?[:：]"
+# Gateways put tags such as "[EXT]" or "EXT:" before the subject.
+_TAGS = rf"(?:\[[^\]]{{0,80}}\]:? ?|(?!{_REPLY_PREFIX})\w{{1,12}}: ){{0,5}}"
+_FORWARD = re.compile(rf"(?i){_TAGS}(?:fwd?|wg|tr|rv|enc|vb|doorst|pd|转发|転送) ?[:：]")
+_REPLY = re.compile(rf"(?i){_TAGS}{_REPLY_PREFIX}")
 _FAMILY_NAME_FIRST = re.compile(r"(?:^|(?<=>,)) *([\w'’-]+, [\w'’. -]+?) *(?=<)")
 
 
@@ -89,8 +101,11 @@ def _messages(data: bytes) -> tuple[list[_Message], tuple[str, ...]]:
     unread = []
     number = 1
     for position, chunk in enumerate(chunks, 1):
+        if _DELETED.match(chunk):
+            continue
+        above = messages[-1].headers["Message-ID"] if messages else ""
         try:
-            messages.append(_message(chunk, number, f"message {position}" if len(chunks) > 1 else ""))
+            messages.append(_message(chunk, number, f"message {position}" if len(chunks) > 1 else "", above))
         except Exception as error:
             # The parser raises errors of many types on a damaged message, which must cost only itself.
             cause = error if isinstance(error, UnreadableSource) else "is damaged. Export it again."
@@ -118,7 +133,7 @@ def _split(data: bytes) -> list[bytes]:
     return chunks
 
 
-def _message(data: bytes, first_number: int, place: str) -> _Message:
+def _message(data: bytes, first_number: int, place: str, id_above: str) -> _Message:
     message = email.message_from_bytes(data, EmailMessage, policy=_POLICY)
     headers = {name: _header(message, name) for name in REPLY_HEADERS}
     if not any(headers.values()):
@@ -128,33 +143,56 @@ def _message(data: bytes, first_number: int, place: str) -> _Message:
         raise UnreadableSource("is encrypted. Save a decrypted copy.")
     date = _date(_header(message, "Date"))
     lines: list[Line] = []
-    for sender, recipients, day, paragraphs in _parts(message, date):
+    # A quote adds nothing to the mail itself, directly above.
+    follows_answered = bool(id_above) and id_above == headers["In-Reply-To"]
+    for sender, recipients, day, part in _parts(message, date):
         senders, addressees = _names(sender), _names(recipients)
         speaker = senders[0] if senders else ""
         addressee = addressees[0] if len(addressees) == 1 else ""
-        for text in paragraphs:
-            lines.append(Line(first_number + len(lines), text, speaker, "", place, day, addressee))
+        if part.quoted and follows_answered and not lines:
+            continue
+        for text in part.paragraphs:
+            number = first_number + len(lines)
+            lines.append(Line(number, text, speaker, "", place, day, addressee, quoted=part.quoted))
     return _Message(headers, date, lines)
 
 
-def _parts(message: Any, date: dt.date | None) -> Iterator[tuple[str, str, dt.date | None, list[str]]]:
-    """Sender, recipients, date and paragraphs of the message, and of those that it forwards."""
-    subject = _header(message, "Subject")
-    is_forward = bool(_FORWARD.match(subject))
-    rows = body_rows(message, is_forward=is_forward)
+def _parts(message: Any, date: dt.date | None) -> Iterator[tuple[str, str, dt.date | None, Part]]:
+    """Sender, recipients and date of each part of the message, and of those attached to it."""
+    sender, to, subject = (_header(message, name) for name in ("From", "To", "Subject"))
+    is_reply, says_forward = bool(_REPLY.match(subject)), bool(_FORWARD.match(subject))
+
+    def is_forward(body: Body) -> bool:
+        if says_forward or body.says_forwarded:
+            return True
+        # With its subject edited, only this tells the two apart: a reply goes back to the author.
+        authors = _names(_one_address(body.headers.get("from", "")))
+        recipients = _names(to) + _names(_header(message, "Cc"))
+        goes_back = any(same_person(author, name) for author in authors for name in recipients)
+        return body.has_header_block and not (is_reply or goes_back)
+
+    parts = list(parts_of(body_rows(message), next(iter(_names(sender)), ""), is_forward))
     # A short request is sometimes all in the subject.
-    own = own_paragraphs(rows) or ([] if is_forward or subject.lower().startswith("re:") else [subject])
-    yield _header(message, "From"), _header(message, "To"), date, list(filter(None, own))
-    if is_forward and (older := forwarded(rows)):
-        headers, paragraphs = older
-        # One person, so a comma is inside the name.
-        sender = headers["from"] if "@" in headers["from"] else f"{headers['from']} <>"
-        sent = _date(headers.get("date", "")) or date
-        yield _standard(sender), _standard(headers.get("to", "")), sent, paragraphs
-    for attached in message.iter_attachments() if is_forward else ():
+    if subject and not (
+        is_reply or says_forward or any(part.paragraphs for part in parts if not part.quoted)
+    ):
+        parts.append(Part(None, [subject]))
+    for part in parts:
+        if part.headers is None:
+            yield sender, to, date, part
+        else:
+            author, sent = _one_address(part.headers.get("from", "")), _date(part.headers.get("date", ""))
+            yield author, _standard(part.headers.get("to", "")), sent or date, part
+    # A report of a failed delivery encloses the user's own mail.
+    for attached in () if message.get_content_subtype() == "report" else message.iter_attachments():
         if attached.get_content_type() == "message/rfc822":
             inner = attached.get_content()
             yield from _parts(inner, _date(_header(inner, "Date")) or date)
+
+
+def _one_address(author: str) -> str:
+    # One person, so a comma is inside the name.
+    return _standard(author if "@" in author or not author else f"{author} <>")
 
 
 def _header(message: EmailMessage, name: str) -> str:
@@ -163,8 +201,11 @@ def _header(message: EmailMessage, name: str) -> str:
 
 def _date(header: str) -> dt.date | None:
     """The day as the sender saw it, which is what their "tomorrow" counts from."""
-    if parts := parsedate_tz(header):
-        return make_date(*parts[:3])
+    if (parts := parsedate_tz(header)) and (day := make_date(*parts[:3])):
+        # Servers write UTC whatever the sender's clock showed, and the user's own is the best guess at that.
+        if re.search(r"(?:[+-]0000|GMT|UTC?)\)?$", header):
+            return dt.date.fromisoformat(in_local_time(f"{day}T{parts[3]:02}:{parts[4]:02}Z")[:10])
+        return day
     days = [day for found in calendar_dates(header[:200]) if found.year for day in found.in_year(found.year)]
     return days[0] if len(days) == 1 else None
 

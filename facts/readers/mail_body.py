@@ -2,57 +2,52 @@
 
 from typing import Any
 
+from core.text.decoding import decode
 from core.text.secrets import mask
-from facts.readers.document import rows_of, text_of
+from facts.readers.document import MAX_TEXT_BYTES, rows_of, too_much_text
+from facts.source import UnreadableSource
 
-# Mail programs state these whatever they send, or send the larger set that Windows has.
-_MEANT = {"iso-8859-1": "ascii", "windows-1252": "ascii", "gb2312": "gb18030", "shift_jis": "cp932"}
-_QUOTED_HTML = (
+_SIGNATURES = "//*[contains(@class, 'gmail_signature') or contains(@class, 'moz-signature')]"
+_QUOTES = (
     "//blockquote[@type='cite' or contains(@class, 'gmail_quote')]"
-    " | //*[contains(@class, 'gmail_signature') or contains(@class, 'moz-signature')"
-    " or contains(@class, 'yahoo_quoted') or contains(@class, 'protonmail_quote')]"
+    " | //*[contains(@class, 'yahoo_quoted') or contains(@class, 'protonmail_quote')][not(blockquote)]"
 )
 
 
-def body_rows(message: Any, *, is_forward: bool) -> list[str]:
-    rows = rows_of(mask(_text(message, is_forward).replace("\0", "")))
+def body_rows(message: Any) -> list[str]:
+    rows = rows_of(mask(_text(message).replace("\0", "")))
     # Only with its space is "--" sure to start a signature.
     return [row if row == "-- " else " ".join(row.split()) for row in rows]
 
 
-def _text(part: Any, is_forward: bool) -> str:
+def _text(part: Any) -> str:
     kind = part.get_content_type()
     if part.is_attachment() or not kind.startswith(("text/plain", "text/html", "multipart/")):
         return ""
     if part.is_multipart():
-        texts = (text for inner in part.iter_parts() if (text := _text(inner, is_forward)).strip())
+        texts = (text for inner in part.iter_parts() if (text := _text(inner)).strip())
         # Apple Mail cuts the text in two at each picture.
         return next(texts, "") if kind == "multipart/alternative" else "\n\n".join(texts)
-    text = _decode(part.get_payload(decode=True), part.get_content_charset("ascii"))
+    payload = part.get_payload(decode=True)
+    if len(payload) > MAX_TEXT_BYTES:
+        raise too_much_text()
+    text = decode(payload, part.get_content_charset(""))
+    if text is None:
+        raise UnreadableSource("has a body that is binary, not text. Export it again.")
     if kind == "text/html" and text.strip():
-        return _html_text(text, is_forward)
+        return _html_text(text)
     if str(part.get_param("format")).lower() == "flowed":
         return _unflow(rows_of(text), "" if str(part.get_param("delsp")).lower() == "yes" else " ")
     return text
 
 
-def _decode(payload: bytes, charset: str) -> str:
-    try:
-        return payload.decode(_MEANT.get(charset, charset))
-    except (LookupError, ValueError):
-        return text_of(payload)
-
-
-def _html_text(text: str, is_forward: bool) -> str:
+def _html_text(text: str) -> str:
     from facts.readers.markup import parse_html, plain_rows
 
     page = parse_html(text)
-    for element in page.xpath(_QUOTED_HTML):
-        # A forwarded mail is quoted like a reply, but is there to be read.
-        if not is_forward or "signature" in element.get("class", "") or element.xpath("ancestor::blockquote"):
-            element.clear(keep_tail=True)
-            element.text = ">"
-    return "\n".join(plain_rows(page))
+    for element in page.xpath(_SIGNATURES):
+        element.clear(keep_tail=True)
+    return "\n".join(plain_rows(page, quotes=set(page.xpath(_QUOTES))))
 
 
 def _unflow(rows: list[str], joint: str) -> str:

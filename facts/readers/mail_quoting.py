@@ -1,19 +1,19 @@
-"""What the sender of a mail wrote: no quoted replies, no signature."""
+"""Parts what a mail's sender wrote from the older mail that it quotes or forwards."""
 
 import re
 from typing import NamedTuple
 
-from facts.readers.document import unwrap
+from facts.readers.display_names import could_be_name
 
 _ATTRIBUTION = re.compile(
     r"(?:On|Am|Le|El|Il|Op|Em|Den) (?=.*(?:\d{4}|\d:\d\d|@)).{5,250}"
     r"\b(?:(?:wrote|écrit|escribió|scritto|escreveu) ?|(?:schrieb|schreef|skrev)\b.{0,100}):"
     r"|.{1,150}> (?:wrote|writes):"
-    r"|-{2,} On .{5,250} wrote -{2,}"
+    r"|-{2,}+ On .{5,250} wrote -{2,}+"
     # In any language, Gmail gives the time and then the address.
     r"|(?=.{0,60}\d:\d\d)(?=.{0,40}\d{4}).{5,200}<\S+@\S+>:"
 )
-_SEPARATOR = re.compile(r"(?i)-{2,} ?(?:original|forwarded) message ?-{2,}|begin forwarded message:")
+_SEPARATOR = re.compile(r"(?i)-{2,}+ ?(?:original|forwarded) message ?-{2,}+|begin forwarded message:")
 _RULE = re.compile(r"-{4,}+|-{2,}+[^-]{1,40}+-{2,}+|_{20,}+")
 # What mail programs call each header when they write it into the text.
 _FIELDS = {
@@ -33,17 +33,7 @@ _FIELDS = {
 }
 _HEADER = re.compile(r"\*{0,2}([\w -]{1,12}?) ?(?::\*{0,2}(?: |$)|：)")
 _MAX_HEADER_ROWS = 40
-_DEVICE = re.compile(
-    r"(?i)sent from (?:my \w+(?: \w+){0,3}|(?:mail|outlook) for .{1,40})\.?|get outlook for .{1,80}"
-)
-_SIGN_OFF = re.compile(
-    r"(?i)--|(?:(?:best|kind|warm)(?: regards| wishes)?|regards"
-    r"|(?:many )?thanks|thank you|cheers|sincerely)[,.!]?"
-)
-_DISCLAIMER = re.compile(
-    r"(?i)not the intended recipient|intended (?:solely|only) for the|received this (?:\S+ )?in error"
-)
-_MAX_SIGNATURE_ROWS = 10
+_WROTE = re.compile(r"\b(?:wrote|writes|a écrit|escribió|ha scritto|escreveu|schrieb|schreef|skrev)\b|<.*")
 
 
 class Older(NamedTuple):
@@ -53,11 +43,27 @@ class Older(NamedTuple):
     end: int
 
 
-def own_paragraphs(rows: list[str]) -> list[str]:
-    own = []
+class Body(NamedTuple):
+    # In order: whether the rows were marked as quoted, and the rows without the marks.
+    runs: list[tuple[bool, list[str]]]
+    # The older mail that follows them, and what is said of it or of the quoted rows.
+    older: list[str]
+    headers: dict[str, str]
+    has_header_block: bool
+    says_forwarded: bool
+
+    def own_rows(self) -> list[str]:
+        return [row for is_quote, rows in self.runs if not is_quote for row in rows]
+
+
+def split_body(rows: list[str]) -> Body:
+    runs: list[tuple[bool, list[str]]] = []
+    attribution = ""
+    in_signature = False
     index = 0
-    while index < len(rows) and rows[index] != "-- " and not _starts_older_mail(rows, index):
+    while index < len(rows) and not _starts_older_mail(rows, index):
         if length := _attribution_length(rows, index):
+            attribution = " ".join(rows[index : index + length])
             index += length
             # Quoted text that is not marked runs to the end. Marked text may have answers in it.
             if not _following(rows, index).startswith(">"):
@@ -65,19 +71,48 @@ def own_paragraphs(rows: list[str]) -> list[str]:
             continue
         row = rows[index]
         index += 1
-        introduces_quote = row.endswith(" wrote:") and _following(rows, index).startswith(">")
-        if row.startswith(">From "):  # An mbox file writes a line that starts with "From" as ">From".
-            own.append(row[1:])
-        else:
-            own.append("" if row.startswith(">") or introduces_quote or _DEVICE.fullmatch(row) else row)
-    return unwrap(_without_sign_off(_without_disclaimer(own)))
+        # A mailbox escapes a row that starts with "From ".
+        is_quote = row.startswith(">") and not row.startswith(">From ")
+        in_signature |= row == "-- "
+        if in_signature and not is_quote:
+            continue
+        if runs and (not row or runs[-1][0] == is_quote):
+            runs[-1][1].append(_unmarked(row))
+        elif row:
+            runs.append((is_quote, [_unmarked(row)]))
+    older = rows[index:]
+    if not older and runs and runs[-1][0]:
+        older = runs.pop()[1]
+    return _with_older(runs, older, attribution)
 
 
-def forwarded(rows: list[str]) -> tuple[dict[str, str], list[str]] | None:
-    """The headers and paragraphs of the first older mail in the text of one that passes it on."""
-    rows = [row.removeprefix(">").strip() for row in rows] if "> Begin forwarded message:" in rows else rows
-    older = next(filter(None, (_older_at(rows, index) for index in range(len(rows)))), None)
-    return (older.headers, own_paragraphs(rows[older.end :])) if older else None
+def _with_older(runs: list[tuple[bool, list[str]]], older: list[str], attribution: str) -> Body:
+    start = 0
+    while start < len(older) and (
+        not older[start] or _SEPARATOR.fullmatch(older[start]) or _RULE.fullmatch(older[start])
+    ):
+        start += 1
+    says_forwarded = any("forwarded" in row.lower() for row in older[:start])
+    older = older[start:]
+    # Apple Mail marks a forwarded mail as quoted, and Yahoo quotes the attribution too.
+    if older and says_forwarded and older[0].startswith(">"):
+        older = [_unmarked(row) for row in older]
+        older = older[next((at for at, row in enumerate(older) if row), 0) :]
+    if older and (block := _older_at(older, 0)):
+        return Body(runs, older[block.end :], block.headers, True, says_forwarded)
+    if older and not attribution and (length := _attribution_length(older, 0)):
+        attribution, older = " ".join(older[:length]), older[length:]
+    return Body(runs, older, {"from": _author(attribution), "date": attribution}, False, says_forwarded)
+
+
+def _unmarked(row: str) -> str:
+    return row.removeprefix(">").lstrip()
+
+
+def _author(attribution: str) -> str:
+    """The name stands after the date and time."""
+    name = re.split(r"\d(?: ?[AP]M)?\)?,? ", _WROTE.sub("", attribution[:300]))[-1].strip(' ,:-"')
+    return name if could_be_name(name) else ""
 
 
 def _following(rows: list[str], index: int) -> str:
@@ -89,6 +124,8 @@ def _attribution_length(rows: list[str], index: int) -> int:
     if rows[index].startswith(">"):
         return 0
     if _ATTRIBUTION.fullmatch(rows[index]):
+        return 1
+    if rows[index].endswith(" wrote:") and _following(rows, index + 1).startswith(">"):
         return 1
     pair = rows[index : index + 2]
     is_wrapped = pair[0][2:3] == " " and not pair[0].endswith(".") and not pair[-1].startswith(("On ", ">"))
@@ -134,22 +171,3 @@ def _is_wrapped(value: str, following: list[str]) -> bool:
     if "@" in following[0] and (value.endswith((",", ";", "<")) or following[0].startswith("<")):
         return True
     return bool(_field(following[-1])[0])
-
-
-def _without_disclaimer(rows: list[str]) -> list[str]:
-    """Drop the last paragraph if it is a legal notice."""
-    text, _, last = "\n".join(rows).rstrip().rpartition("\n\n")
-    return text.split("\n") if text and _DISCLAIMER.search(last.replace("\n", " ")) else rows
-
-
-def _without_sign_off(rows: list[str]) -> list[str]:
-    """Drop "Best regards," and the name and address under it, but never a sentence such as a P.S."""
-    filled = [index for index, row in enumerate(rows) if row]
-    for index in reversed(filled[1:][-_MAX_SIGNATURE_ROWS:]):
-        row = rows[index]
-        if _SIGN_OFF.fullmatch(row):
-            return rows[:index]
-        plain_words = sum(word.islower() and word.strip(".,'’").isalpha() for word in row.split())
-        if plain_words + row.endswith((".", "?", "!")) > 1 or re.match(r"(?i)[-*•] \S+ |\d\. |p\.?s\b", row):
-            break
-    return rows

@@ -1,6 +1,7 @@
 """All the visible text of HTML, a row for each block."""
 
 import re
+from collections.abc import Container
 from typing import Any
 
 from lxml import etree, html
@@ -30,6 +31,8 @@ _UNSEEN = (
 )
 # Characters that lxml reads but refuses to store.
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# No text holds these, since they are among the characters above.
+_QUOTE_START, _QUOTE_END = "\x0e", "\x0f"
 
 
 def parse_html(text: str) -> Any:
@@ -41,13 +44,16 @@ def parse_html(text: str) -> Any:
     return page
 
 
-def plain_rows(page: Any) -> list[str]:
+def plain_rows(page: Any, quotes: Container[Any] = ()) -> list[str]:
+    """The rows of the elements in `quotes` are marked with ">", as in plain mail."""
     for element in page.xpath(_UNSEEN):
         element.clear(keep_tail=True)
     pieces: list[str] = []
     in_row = preformatted = 0
     for event, element in etree.iterwalk(page, events=("start", "end")):
         opens = event == "start"
+        if element in quotes:
+            pieces.append(f"\n{_QUOTE_START if opens else _QUOTE_END}\n")
         # A table row is one row of text, unless the table only lays out the page.
         is_data_row = element.tag == "tr" and len(element) > 1 and element.find(".//table") is None
         if element.tag in _BLOCKS or element.tag in _MARKERS:
@@ -65,5 +71,11 @@ def plain_rows(page: Any) -> list[str]:
         text = (element.text if opens else element.tail) or ""
         if text.strip() or (text and pieces[-1:] != ["- "]):
             pieces.append(text if preformatted else re.sub(r"\s+", " ", text))
-    rows = (" ".join(row.split()) for row in "".join(pieces).split("\n"))
-    return [row for row in rows if row.strip("-#| ") or row == "--"]
+    rows = []
+    depth = 0
+    for row in (" ".join(row.split()) for row in "".join(pieces).split("\n")):
+        if row in (_QUOTE_START, _QUOTE_END):
+            depth += 1 if row == _QUOTE_START else -1
+        elif row.strip("-#| ") or row == "--":
+            rows.append("> " * depth + row)
+    return rows

@@ -1,6 +1,5 @@
 """A file's content as a commit holds it."""
 
-import codecs
 import datetime as dt
 import hashlib
 import re
@@ -43,14 +42,8 @@ def contents(checkout: Checkout, blobs: Collection[str]) -> dict[str, bytes]:
 
 def rows_in(data: bytes) -> list[str]:
     """Return the lines as git numbers them; none for a binary file."""
-    if b"\0" in data[:8000] and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return []
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        # Whatever the code page, the keywords and the keys are ASCII.
-        text = decode(data) or data.decode(errors="replace")
-    return text.replace("\r\n", "\n").split("\n")
+    text = decode(data)
+    return [] if text is None else text.replace("\r\n", "\n").split("\n")
 
 
 def as_source(checkout: Checkout, name: str, rows: list[str], date: dt.date | None = None) -> Source:

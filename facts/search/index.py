@@ -103,7 +103,9 @@ class Index:
     def _packed(self, source: Source, title: str, own: range) -> _Row:
         start = max(own.start - MARGIN, 0)
         lines = source.lines[start : own.stop + MARGIN]
-        rows = [(e.number, e.text, e.speaker, e.label, e.place, e.date, e.addressee) for e in lines]
+        rows = [
+            (e.number, e.text, e.speaker, e.label, e.place, e.date or e.appeared, e.addressee) for e in lines
+        ]
         head = (source.sha256, source.kind, title, source.date, source.dated)
         stored = json.dumps((*head, (own.start - start, own.stop - start), rows), default=str)
         words = content_words(" ".join([title, *(line.text for line in lines)]))

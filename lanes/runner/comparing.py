@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from core.models.types import ModelUnavailable
 from core.report import Finding
 from core.state import transaction
-from facts.ledger import Entry
+from facts.ledger import Entry, Ledger
 from facts.source import Source, UnreadableSource
 from lanes.runner.carry_over import is_same_work
 from lanes.runner.concerning import Mention, mentions_in
@@ -25,6 +25,7 @@ class Comparison:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._known = KnownTasks(job)
+        self._ledger = Ledger(job.run.db, job.lane.name, job.lane.edition)
         # Why some questions are left for a later run.
         self.why_not = ""
 
@@ -58,7 +59,7 @@ class Comparison:
     def _compare_with(self, entry: Entry, tasks: set[Task]) -> bool:
         """Return whether every question was answered."""
         try:
-            source = open_source(entry.path)
+            source = self._ledger.with_days(open_source(entry.path, self._job.run.config.my_name))
         except UnreadableSource:
             # The next run lists the files again, and says what is wrong with this one.
             return False

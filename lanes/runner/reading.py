@@ -109,11 +109,11 @@ class _Reading:
 
     def _open(self, entry: Entry) -> _Opened | None:
         try:
-            source = open_source(entry.path, self._job.run.config.my_name)
+            source = open_source(entry.path, self._job.run.config.my_name, with_quoted=True)
         except UnreadableSource as error:
             self._last_error = f"{entry.path} {error}"
             return None
-        return _Opened(entry, source)
+        return _Opened(entry, self._ledger.with_days(source))
 
     def _read_thread(self, worker: "Model", ranker: Ranker | None, thread: list[_Opened], depth: int) -> None:
         from lanes.runner.carry_over import mark_carried_over

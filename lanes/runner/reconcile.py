@@ -176,7 +176,7 @@ def _may_change(statement: Statement, later: Source, lines: range, ranks: Ranks)
     subject = content_words(statement.words) - content_words(statement.owner)
     counts = count_mentions(subject, later)
     for index in {*counts, *range(statement.index, statement.index + JUST_AFTER + 1)}:
-        if index not in lines:
+        if index not in lines or later.lines[index].quoted:
             continue
         if index in ranks and ranks[index]["change"] < MAY_CHANGE:
             continue

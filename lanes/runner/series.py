@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from pathlib import Path
 
+from facts.formats import is_one_mail
 from facts.source import Source, UnreadableSource
 from lanes.runner.unread import open_source
 
@@ -16,7 +17,7 @@ def thread_of(mail: Source) -> str:
 
 
 def is_mail(path: str | Path) -> bool:
-    return str(path).lower().endswith(".eml")
+    return is_one_mail(str(path))
 
 
 def series_of(path: Path) -> str:

@@ -1,5 +1,7 @@
 """Finds out which of a lane's files hold unread text, without a model."""
 
+import datetime as dt
+import hashlib
 import time
 from collections.abc import Callable
 from itertools import pairwise
@@ -9,12 +11,14 @@ from core.clock import DAY
 from core.state import transaction
 from core.text.phrases import count
 from facts.first_look import FirstLook
-from facts.folders import File, list_files
+from facts.folders import File, list_files, without_bad_names
+from facts.formats import reader_for
 from facts.ledger import READ, UNREAD, Entry, Ledger
 from facts.passages import in_pieces, word_count
 from facts.source import Source, UnreadableSource
 from lanes.runner.empty_sources import note_empty_sources
 from lanes.runner.job import Job
+from lanes.runner.passed_over import name_unread, unread_fact
 
 FILES_A_TRANSACTION = 200
 # So many lines in common make a file a copy of another.
@@ -25,9 +29,9 @@ def examine_files(job: Job, ledger: Ledger) -> list[Entry]:
     """Return an up-to-date entry for each readable file, the most recent first."""
     run = job.run
     skip = [run.config.home, run.config.state]
-    listing = list_files(job.paths, skip=skip)
+    listing = without_bad_names(list_files(job.paths, skip=skip))
     for failure in listing.failures:
-        job.failure(failure)
+        job.failure(failure.encode(errors="backslashreplace").decode())
     known, outdated = ledger.files(), ledger.outdated()
     first_look = _first_look(job, [file.path for file in listing.files if file.path not in known], skip)
     contents = {entry.sha256 for entry in known.values()}
@@ -42,11 +46,13 @@ def examine_files(job: Job, ledger: Ledger) -> list[Entry]:
 
     def depths_of(file: File, source: Source) -> list[int]:
         keys, before = ledger.keys(source), known.get(file.path)
-        if before and file.path in outdated and before.sha256 == source.sha256:
-            _carry_over(ledger, source, keys, before.depth)
+        if before and file.path in outdated:
+            _carry_over(ledger, source, keys[: _lines_as_before(source, before)], before.depth)
         elif not (before or source.dated or source.sha256 in contents):
             _set_apart(ledger, source, keys, may_be_renamed=any_gone)
-        return ledger.depths(keys)
+        depths = ledger.depths(keys)
+        _note_days(ledger, file, source, keys, depths, is_known=bool(before and before.sha256))
+        return depths
 
     changed.sort(key=lambda file: -file.mtime_ns)
     named = len(job.report.facts)
@@ -54,7 +60,9 @@ def examine_files(job: Job, ledger: Ledger) -> list[Entry]:
         if run.seconds_left() < run.step.budget / 2:
             job.outage(f"{count(len(changed) - start, 'file')} not opened yet: the time budget ran out")
             break
-        entries = [_examine(job, file, depths_of) for file in changed[start : start + FILES_A_TRANSACTION]]
+        entries = [
+            _examine(job, ledger, file, depths_of) for file in changed[start : start + FILES_A_TRANSACTION]
+        ]
         with job.storing() if len(job.report.facts) > named else transaction(run.db):
             for entry in entries:
                 ledger.save(entry)
@@ -68,19 +76,14 @@ def examine_files(job: Job, ledger: Ledger) -> list[Entry]:
             ledger.remove(gone - note_empty_sources(job, paths, gone))
         _note_silence(job, listing.files)
     job.fact("Sources", "OK", f"{count(len(listing.files), 'file')}, {len(changed):,} new or changed")
-    for path, why in listing.passed_over:
-        job.fact(Path(path).name, "INFO", f"{path} was passed over: {why}")
-    if unreadable := [Path(entry.path).name for entry in present if entry.problem]:
-        run.note(
-            f"{job.lane.name}: unreadable", "INFO", f"{len(unreadable)} not read: {', '.join(unreadable[:5])}"
-        )
+    name_unread(job, listing, [(entry.path, entry.problem) for entry in present if entry.problem])
     return sorted((entry for entry in present if not entry.problem), key=lambda e: e.date, reverse=True)
 
 
-def open_source(path: str, me: str = "") -> Source:
+def open_source(path: str, me: str = "", *, with_quoted: bool = False) -> Source:
     from facts.readers import read_source
 
-    return in_pieces(read_source(Path(path), me=me))
+    return in_pieces(read_source(Path(path), me=me, with_quoted=with_quoted))
 
 
 def entry_for(file: File | Entry, source: Source, depths: list[int]) -> Entry:
@@ -88,7 +91,7 @@ def entry_for(file: File | Entry, source: Source, depths: list[int]) -> Entry:
     left = 0
     if depth != READ:
         left = sum(word_count(line) for line, each in zip(source.lines, depths, strict=True) if each == depth)
-    date = max((line.date for line in source.lines if line.date), default=source.date)
+    date = max(map(source.date_of, source.lines), default=source.date)
     return Entry(file.path, file.size, file.mtime_ns, source.sha256, str(date), depth, left)
 
 
@@ -103,6 +106,34 @@ def _first_look(job: Job, unknown: list[str], skip: list[Path]) -> FirstLook:
         if not run.step.one_off:
             first_look.finish(sources, skip)
     return first_look
+
+
+def _note_days(
+    ledger: Ledger, file: File, source: Source, keys: list[int], depths: list[int], *, is_known: bool
+) -> None:
+    """A line that its file does not date is from the day of the save that brought it."""
+    undated = [each for each in zip(source.lines, keys, depths, strict=True) if not source.dates(each[0])]
+    # A renamed file is known by its lines.
+    has_grown = is_known or any(depth > UNREAD and not line.quoted for line, _, depth in undated)
+    saved = dt.date.fromtimestamp(file.mtime_ns // 10**9)
+    days = {
+        key: saved if has_grown else source.date_of(line) for line, key, depth in undated if depth == UNREAD
+    }
+    ledger.note_days(days, anew=not is_known)
+
+
+def _lines_as_before(source: Source, before: Entry) -> int:
+    """Return how many of its first lines are surely those of the file as it was last seen."""
+    if before.sha256 == source.sha256:
+        return len(source.lines)
+    if reader_for(before.path) not in ("text", "captions"):
+        return 0
+    try:
+        start = source.path.read_bytes()[: before.size]
+    except OSError:
+        return 0
+    rows = start.count(b"\n") if hashlib.sha256(start).hexdigest() == before.sha256 else 0
+    return sum(line.number <= rows for line in source.lines)
 
 
 def _carry_over(ledger: Ledger, source: Source, keys: list[int], depth: int) -> None:
@@ -122,16 +153,16 @@ def _set_apart(ledger: Ledger, source: Source, keys: list[int], *, may_be_rename
         ledger.unmark(shared)
 
 
-def _examine(job: Job, file: File, depths_of: Callable[[File, Source], list[int]]) -> Entry:
+def _examine(job: Job, ledger: Ledger, file: File, depths_of: Callable[[File, Source], list[int]]) -> Entry:
     try:
-        source = open_source(file.path, job.run.config.my_name)
+        source = open_source(file.path, job.run.config.my_name, with_quoted=True)
     except UnreadableSource as error:
-        job.fact(Path(file.path).name, "WARN", f"{file.path} {error}")
+        job.report.facts.append(unread_fact(file.path, str(error)))
         return Entry(file.path, file.after(error).size, file.mtime_ns, "", "", READ, 0, str(error))
     for warning in source.warnings:
         job.fact(source.path.name, "INFO", warning)
     depths = [READ] * len(source.lines) if source.generated else depths_of(file, source)
-    return entry_for(file, source, depths)
+    return entry_for(file, ledger.with_days(source), depths)
 
 
 def _note_silence(job: Job, files: list[File]) -> None:

@@ -133,7 +133,7 @@ def _finding(job: Job, update: Update, claim: str, evidence: list[Evidence]) -> 
 def _request(job: Job, task: Task) -> list[Evidence]:
     """A reply that does not name its task means something only beside the words that gave it."""
     try:
-        source = open_source(str(task.said.path))
+        source = open_source(str(task.said.path), job.run.config.my_name)
     except UnreadableSource:
         return []
     return [Evidence(source=job.list_source(source), **task.said.model_dump(exclude={"path"}))]

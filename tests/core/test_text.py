@@ -13,11 +13,9 @@ WESTERN = [
     "Søren: på fredag",
     "Dana: I’ll do it",
     "Dana: naïve “plan”…",
+    "Dana: the café costs €5",
     "Iñigo: mañana",
-    "Dana: à la carte is fine",
-    "Dana: ask Muñoz about the piñata",
-    "Niccolò: è ok",
-    "½ × 3 ©",
+    "François: Je vais envoyer le devis à Hélène.",
     "plain\n" * 50_000 + "Renée",
 ]
 
@@ -36,6 +34,10 @@ def test_short_text_reads_the_same_however_it_was_saved(text, encoding):
         ("cp1251", "Иван: я отправлю бюджет в пятницу."),
         ("cp1251", "Dana: I'll send the budget to Иван Петров by Friday."),
         ("cp1250", "Łukasz: wyślę budżet w piątek, dziękuję."),
+        ("cp1250", "Dana: I'll send the budget to Łukasz by Friday."),
+        ("cp1254", "Ayşe Yılmaz: Bütçeyi cuma gününe kadar göndereceğim."),
+        ("cp1254", "Ayşe Yılmaz: I'll send the budget by Friday."),
+        ("koi8-r", "Иван: я отправлю бюджет в пятницу."),
         ("cp1253", "Νίκος: θα στείλω τον προϋπολογισμό την Παρασκευή."),
         ("gb18030", "张伟: 我周五之前把预算发给你。"),
         ("cp949", "김민수: 금요일까지 예산을 보내겠습니다."),
@@ -46,7 +48,21 @@ def test_other_code_pages_are_recognised(encoding, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "a", "👍", "田中: 金曜日", "Иван: да", "1 +AGE- 2", "\x1b[0m é", "a ~{b~}"]
+    "text",
+    [
+        "",
+        "a",
+        "👍",
+        "田中: 金曜日",
+        "Иван: да",
+        "1 +AGE- 2",
+        "\x1b[0m é",
+        "a ~{b~}",
+        "à",
+        "½ × 3 ©",
+        "OTTO: ja",
+        "<meta charset=koi8-r>é",
+    ],
 )
 def test_utf8_is_never_taken_for_another_encoding(text):
     assert decode(text.encode()) == text

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from facts.folders import explain, list_files
+from facts.folders import explain, list_files, unread_in
 
 
 @pytest.fixture
@@ -112,3 +112,33 @@ def test_a_document_that_cannot_be_read_is_named(tmp_path):
         (tmp_path / name).touch()
 
     assert [Path(path).name for path, _ in list_files([tmp_path]).passed_over] == ["Minutes.DOC"]
+
+
+def test_every_file_is_listed_or_accounted_for(tmp_path):
+    transcript = '{"segments": [{"start": 0, "text": "Hi"}]}'
+    files = {
+        "mail/cur/1.host:2,S": "",
+        "mail/dovecot-uidlist": "",
+        "Inbox": "From \nSubject: x\n",
+        "Inbox.msf": "",
+        "one.json": transcript,
+        "two.json": transcript,
+        "two.vtt": "",
+        "unknown.json": "{}",
+        "plan.xlsx": "",
+        "old.rtf": "",
+        "old.docx": "",
+        ".away.txt.icloud": "",
+        "call.m4a": "",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+
+    listing = list_files([tmp_path])
+    documents, media, others = unread_in(listing)
+
+    assert names(listing) == ["1.host:2,S", "Inbox", "old.docx", "one.json", "two.vtt"]
+    assert [Path(path).name for path, _ in documents] == ["away.txt", "plan.xlsx", "unknown.json"]
+    assert [Path(path).name for path in media] == ["call.m4a"]
+    assert {Path(path).name for path in others} == {"dovecot-uidlist", "Inbox.msf", "two.json", "old.rtf"}

@@ -1,4 +1,5 @@
 import datetime as dt
+import time
 from pathlib import Path
 
 import pytest
@@ -86,7 +87,7 @@ def test_several_recipients_are_no_addressee(read):
     ],
 )
 def test_quoted_replies_and_signatures_are_left_out(read, rest):
-    assert texts(read(mail(f"Agreed.\n\n{rest}"))) == ["Agreed."]
+    assert texts(read(mail(f"Agreed.\n\n{rest}", Subject="Re: Room"))) == ["Agreed."]
 
 
 @pytest.mark.parametrize("last", ["Will do Friday.", "- Send budget", "P.S. Call Omar"])
@@ -217,6 +218,113 @@ PIECES = [*"\n\n >_é", "On 1 Jan, Omar wrote:", "From: a\n", "To: <\n", "Date: 
 @settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_any_body_gives_numbered_lines_with_text(read, body):
-    lines = read(mail(body, Subject="Fwd: x", Content_Type="text/plain; format=flowed")).lines
+    path = read(mail(body, Subject="Fwd: x", Content_Type="text/plain; format=flowed")).path
+    lines = read_source(path, with_quoted=True).lines
 
     assert [line.number for line in lines if line.text.strip()] == list(range(1, len(lines) + 1))
+
+
+@pytest.mark.parametrize("separator", ["From ", "From - Mon Jan  4 09:00:00 2027\n>From - Mon Jan  4 2027"])
+def test_a_mailbox_of_thunderbird(read, separator):
+    deleted = "X-Mozilla-Status: 0009\n" + mail("Gone.")
+    text = "".join(f"{separator}\n{each}\n" for each in (mail("One."), deleted, mail("Two.")))
+
+    assert texts(read(text, "Inbox")) == ["One.", "Two."]
+
+
+@pytest.mark.parametrize(
+    ("subject", "separator"),
+    [("EXT: Fwd: Room", ""), ("For you", ""), ("Re: Room", "---------- Forwarded message ---------\n")],
+)
+def test_a_forwarded_mail_is_kept_whatever_the_subject(read, subject, separator):
+    source = read(mail(f"FYI\n\n-- \nDana\n\n{separator}{OLDER}", Subject=subject))
+
+    assert [(line.speaker, line.text) for line in source.lines] == [
+        ("Dana Reyes", "FYI"),
+        ("Omar Haddad", "I'll book it."),
+    ]
+
+
+def test_all_of_a_forwarded_thread_is_kept(read):
+    body = (
+        f"FYI\n\n{OLDER}\n\nOn Thu, 31 Dec 2026 at 09:00, Ines Falk <i@example.com> wrote:\n> Who books it?"
+    )
+
+    assert [(line.speaker, line.date.day) for line in read(mail(body, Subject="Fwd: x")).lines] == [
+        ("Dana Reyes", 4),
+        ("Ines Falk", 31),
+        ("Omar Haddad", 1),
+    ]
+
+
+def test_a_reply_with_a_new_subject_forwards_nothing(read):
+    assert texts(read(mail(f"Agreed.\n\n{OLDER}", To="Omar Haddad <omar@example.com>"))) == ["Agreed."]
+
+
+@pytest.mark.parametrize("tag", ["\n[DR] ", " [Dana] ", "\nDR: ", "\nDana> "])
+def test_answers_written_into_outlooks_quote_are_their_authors(read, tag):
+    source = read(mail(f"Hi.\n\n{OLDER} And the food?{tag}I'll order it.\nBye.", Subject="RE: Room"))
+
+    assert [(line.speaker, line.text) for line in source.lines][1:] == [("Dana Reyes", "I'll order it.")]
+
+
+def test_answers_that_nothing_marks_are_kept_as_nobodys(read):
+    source = read(mail(f"My answers below.\n\n{OLDER}\nFine, by Friday.", Subject="RE: Room"))
+
+    assert (source.lines[-1].speaker, source.lines[-1].text) == ("", "Fine, by Friday.")
+
+
+@pytest.mark.parametrize("rest", ["Budget Friday", "Dana\n\nBudget Friday"])
+def test_a_short_line_after_thanks_is_kept(read, rest):
+    assert texts(read(mail(f"Hi.\n\nThanks,\n{rest}")))[-1] == "Budget Friday"
+
+
+@pytest.mark.parametrize(
+    ("body", "kind"),
+    [
+        (f"Yes.\n\n{OLDER}", "plain"),
+        (
+            "Yes.\n\nOn Fri, 1 Jan 2027 at 9:00 AM Omar Haddad <o@example.com> wrote:\n"
+            "> I'll book it.\n>> Old.",
+            "plain",
+        ),
+        ("Am 01.01.2027 um 09:00 schrieb Omar Haddad:\n> I'll book it.\n\nYes.", "plain"),
+        ("<p>Yes.<blockquote type=cite>On 1 Jan 2027, at 09:00, Omar Haddad wrote:<p>I'll book it.", "html"),
+    ],
+)
+def test_what_is_answered_can_stand_before_the_answer(read, body, kind):
+    alone = read(mail(body, Subject="Re: Room", Content_Type=f"text/{kind}"))
+
+    quoted, answer = read_source(alone.path, with_quoted=True).lines
+
+    assert (quoted.quoted, quoted.speaker, quoted.date.day, quoted.text) == (
+        True,
+        "Omar Haddad",
+        1,
+        "I'll book it.",
+    )
+    assert alone.lines == (answer,)
+
+
+def test_a_date_in_utc_is_local(read, in_california):
+    assert read(mail("Hi", Date="Tue, 5 Jan 2027 02:00:00 +0000")).date == dt.date(2027, 1, 4)
+
+
+@pytest.mark.parametrize(
+    ("charset", "text"),
+    [("iso-8859-1", "Ask Muñoz, it’s à la carte"), ("iso-8859-2", "Wyślę"), ("iso-2022-jp", "金曜日")],
+)
+def test_a_stated_charset_decides(read, charset, text):
+    encoding = charset.replace("iso-8859-1", "cp1252")
+
+    assert texts(
+        read(mail(text, To="z@example.com", Content_Type=f"text/plain; charset={charset}"), encoding=encoding)
+    ) == [text]
+
+
+def test_a_long_rule_takes_no_time(read):
+    start = time.process_time()
+
+    read(mail("-" * 200_000 + "x"))
+
+    assert time.process_time() - start < 1

@@ -275,3 +275,48 @@ def test_each_line_is_the_row_of_its_number(read, text):
     for line in read(f"Start\n{text}").lines:
         assert line.text.strip()
         assert (line.label.rpartition("\n")[2] + line.text).split() == rows[line.number - 1].split()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "# Offsite on 12 February\nHi"),
+        ("a.md", "# Wedding on 20 September\nHi"),
+        ("a.md", "# Board meeting on 3 March 2027\nHi"),
+        ("Planning the 14 March launch.md", "Hi"),
+        ("Notes on the 4 January outage.md", "Hi"),
+        ("Invoice 20260311 dispute.md", "Hi"),
+        ("a.sync-conflict-20270110-101010-ABCDEFG.md", "Hi"),
+        ("a (conflicted copy 2027-01-10).md", "Hi"),
+    ],
+)
+def test_the_date_of_something_else_is_not_the_notes(read, name, text):
+    assert not read(text, name).dated
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "---\ndate: 2027-01-05T02:00:00Z\n---",
+        "---\ndate: 2027-01-04T00:00:00.000Z\n---",
+        "+++\ndate = 2027-01-05T02:00:00Z\n+++",
+        "Date: 2027-01-05 02:00 UTC",
+    ],
+)
+def test_a_time_in_utc_is_local(read, in_california, head):
+    assert read(f"{head}\nHi").date == HELD
+
+
+def test_toml_properties(read):
+    source = read('+++\ntitle = "Sync"\ndate = 2027-01-04\n+++\nDana: Hi')
+
+    assert (source.title, source.date, said(source)) == ("Sync", HELD, [(5, "Dana", "Hi")])
+
+
+def test_an_undated_entry_is_not_of_the_day_above(read):
+    source = read("## 2026-03-02\nOne\n## 2026-03-09\nTwo\n## Later\nThree")
+
+    assert [str(source.date_of(line)) for line in source.lines[3:]] == [
+        "2026-03-09",
+        *[str(SAVED.date())] * 2,
+    ]

@@ -23,12 +23,18 @@ _ADDED = (
     "created",
     "createdat",
     "savedat",
+    "saveddate",
+    "datesaved",
+    "saved",
+    "createddate",
+    "datecreated",
+    "addedat",
     "timestamp",
     "time",
     "date",
 )
 _DESCRIPTION = ("note", "notes", "description", "extended", "excerpt", "selection", "previewtext")
-_KEYWORDS = ("tags", "labels")
+_KEYWORDS = ("tags", "labels", "documenttags", "keywords", "tag")
 _FOLDER = ("folder", "collection")
 _CHILDREN = ("roots", "children", "bookmarks", "items", "links", "results", "list")
 _SEPARATORS = ",;\t|"
@@ -91,6 +97,12 @@ def _fields(node: dict[Any, Any]) -> dict[str, Any]:
     for record in (node, node.get("URIDictionary"), node.get("ReadingList")):
         if isinstance(record, dict):
             fields |= {_plain(name): value for name, value in record.items()}
+    if not _text(fields, _URL) and not any(fields.get(name) for name in _CHILDREN):
+        # Some services keep the address in a record of its own, under a name of their own.
+        for inner in node.values():
+            own = {_plain(name): value for name, value in inner.items()} if isinstance(inner, dict) else {}
+            if _text(own, _URL):
+                return own | {name: value for name, value in fields.items() if value and name not in _URL}
     return fields
 
 
@@ -108,6 +120,8 @@ def _first(fields: dict[str, Any], names: tuple[str, ...]) -> Any:
 def _text(fields: dict[str, Any], names: tuple[str, ...]) -> str:
     value = _first(fields, names)
     values = value if isinstance(value, list) else [value]
+    # A tag may be a record with a name.
+    values = [item.get("name") or item.get("label") if isinstance(item, dict) else item for item in values]
     return ",".join(item for item in values if isinstance(item, str))
 
 
@@ -121,4 +135,7 @@ def _bookmark(fields: dict[str, Any], folders: tuple[str, ...]) -> Bookmark:
     if "extended" in fields and not title:
         title, description = _text(fields, ("description",)), _text(fields, ("extended",))
     keywords = _text(fields, _KEYWORDS).replace("|", ",")
+    # A table may hold a list as a program prints it: ['garden', 'diy'].
+    if keywords.startswith("[") and keywords.endswith("]"):
+        keywords = ",".join(word.strip(" '\"") for word in keywords[1:-1].split(","))
     return Bookmark(_text(fields, _URL), title, instant(added), folders + own_folders, keywords, description)

@@ -15,7 +15,7 @@ from core.text.phrases import count
 from facts.folders import File, explain
 
 # Raise it when a scan would come out differently.
-VERSION = 1
+VERSION = 2
 SUFFIXES = (".md", ".canvas", ".base")
 MAX_BYTES = 10_000_000
 BATCH = 500

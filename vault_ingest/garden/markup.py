@@ -20,6 +20,11 @@ _PARSER = pyromark.Markdown(
 _WIKILINK = re.compile(WIKILINK.encode())
 _BLOCK_ID = re.compile(rb"\^([A-Za-z0-9-]++)[ \t|]*+$", re.MULTILINE)
 _HTML_SOURCE = re.compile(rb"""(?:src|href)=["']([^"'\n]++)""")
+_FILE_IN_CODE = re.compile(
+    rb"""\]\(<([^<>\n]{1,250})>|\]\(([^()\s]{1,250})|(?:src|href)=["']([^"'\n]{1,250})"""
+    rb"""|^[ \t>]*+\w{1,30}: ++["']?([^\[\]:"'\n]{1,250})["']?$""",
+    re.MULTILINE,
+)
 _COMMENT_MARK = re.compile(rb"%%")
 # Unlike the parser, Obsidian lets a block of maths hold blank lines.
 _MATHS_MARK = re.compile(rb"\$\$(?<=^\$\$)[ \t]*+$", re.MULTILINE)
@@ -75,6 +80,11 @@ class _Page:
         tag = event.get("Start", ())
         if "Code" in event or "CodeBlock" in tag:
             self.code.append((start, end))
+            # Plug-ins show a block as Markdown or HTML, or show the files that it names.
+            for match in _FILE_IN_CODE.finditer(self.data, start, end) if "CodeBlock" in tag else ():
+                target = url_target(match[match.lastindex or 0].decode())
+                if _FILE_NAME.search(target):
+                    self.found[match.start()] = ("mention", target)
         elif not tag:
             if event.keys() & {"Html", "InlineHtml", "InlineMath", "DisplayMath"}:
                 self.raw.append((start, end))
