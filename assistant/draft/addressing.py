@@ -9,7 +9,7 @@ from email.utils import getaddresses
 from core.config import Config
 from core.errors import Failed
 from core.text.phrases import one_line
-from facts.formats import READERS
+from facts.formats import reader_for
 from facts.names import same_person
 from facts.readers import read_source
 from facts.readers.mail import LIST_HEADERS, headers_at
@@ -23,11 +23,11 @@ _ADDRESS = re.compile(r"[\w.+'=%-]+@[A-Za-z0-9.-]+", re.ASCII)
 def source_headers(item: Item) -> dict[str, str]:
     """Return the headers of the mail that the item is from; none if it is not from a mail."""
     path = item.path
-    if not path or (path.name != "mbox" and READERS.get(path.suffix.lower()) != "mail"):
+    if not path or reader_for(str(path)) != "mail":
         return {}
     try:
         # By the quote, since its line number moves to another message when a mailbox changes.
-        lines = read_source(path).lines
+        lines = read_source(path, with_quoted=True).lines
         said = [line for line in lines if line.speaker == (item.speaker or "") or "\n" in item.quote]
         span = Quotable(said).locate(item.quote, item.lines)
         if span is None:
