@@ -125,3 +125,10 @@ def test_a_database_lost_with_half_the_queue_note_closes_nothing(home, mornings,
     note.write_text(note.read_text().partition("- [ ]")[0])
     shutil.rmtree(home.state)
     assert len(home.run("queue").json["items"]) == 3
+
+
+def test_a_file_that_stays_unread_is_never_resolved(home, mornings, pair):
+    home.write("Meetings/minutes.docx", "damaged")
+    for _ in range(3):
+        brief = night(home, mornings)
+        assert (brief["status"], brief["resolved"]) == ("ATTENTION", [])
