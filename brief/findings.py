@@ -42,6 +42,8 @@ def _listed(
     db: sqlite3.Connection, config: Config, items: list[queue.Item], reports: list[Stored], previous: Brief
 ) -> Findings:
     horizon, told = clock.today() + DUE_WITHIN, set(previous.findings.told)
+    # What the person typed into the queue is no news to them.
+    told |= {item.id for item in items if item.lane == queue.OWN}
     awake = [item for item in items if not (item.is_snoozed or is_fault(item.lane, item.origin))]
     listed = [of_item(item, config) for item in awake if item.state == "open"]
     # A doubtful task that is about to be due cannot wait for a look at the suggestions.

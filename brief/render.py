@@ -135,6 +135,8 @@ def _tally(brief: Brief) -> str:
         new and count(len(new), "new finding"),
         brief.articles and count(len(brief.articles), "article"),
         brief.repositories and f"{count(len(brief.repositories), 'repository', 'repositories')} changed",
+        found.suggested and count(found.suggested, "suggestion"),
+        found.not_queued and f"{count(sum(found.not_queued.values()), 'task')} not queued",
         brief.week and "weekly review",
     ]
     return ", ".join(part for part in parts if part) or ", ".join(part for part in others if part)

@@ -79,6 +79,18 @@ class Line(Record):
         return self.level in PROBLEMS
 
 
+def _urgency(line: Line) -> tuple[int, bool, int, int]:
+    is_failure = line.level == "FAIL"
+    # A new finding, which may be a hole in the code, never stands behind what has been told before.
+    if not line.unchanged and (is_failure or line.entry):
+        tier = 0
+    elif is_failure:
+        tier = 1
+    else:
+        tier = 3 if line.unchanged else 2
+    return tier, not is_failure, KINDS.index(line.kind), WORST_FIRST.index(line.level)
+
+
 def lines(kind: Kind, *facts: Fact) -> list[Line]:
     return [Line(name=fact.name, level=fact.level, text=fact.text, kind=kind) for fact in facts]
 
@@ -194,16 +206,8 @@ class Brief(Record):
 
     @property
     def issues(self) -> list[Line]:
-        """The facts that need attention, the failures first, and of those and the rest the newest."""
-        return sorted(
-            (line for line in self.facts if line.needs_attention),
-            key=lambda line: (
-                line.level != "FAIL",
-                line.unchanged,
-                KINDS.index(line.kind),
-                WORST_FIRST.index(line.level),
-            ),
-        )
+        """The facts that need attention, the worst and newest first."""
+        return sorted((line for line in self.facts if line.needs_attention), key=_urgency)
 
     def news(self, *without: Kind) -> set[str]:
         """Return what is worth a mail when it is new. Figures that drift are left out."""

@@ -158,6 +158,8 @@ def _point(stored: Stored, finding: Finding) -> Entry:
         point.detail = UPDATE
     else:
         point.id = finding.item or finding.id
+        # The queue may have its own doubts, and only suggest it.
+        point.unsure |= stored.report.queued and not (finding.item or finding.not_queued)
     return point
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from core.text.phrases import one_line
+from core.text.phrases import first_sentence, one_line
 from facts.words import content_words
 from review.claim_details import unbacked
 
@@ -48,10 +48,6 @@ class Sheet:
     def text(self) -> str:
         problems = [f"Problem: {name}: {text}" for name, text in self.problems]
         return "\n".join([*problems, *self.counts])
-
-
-def first_sentence(text: str) -> str:
-    return re.split(r"(?<=[.!?]) ", one_line(text), maxsplit=1)[0]
 
 
 def objection(text: str, sheet: Sheet) -> str | None:

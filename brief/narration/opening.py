@@ -1,11 +1,11 @@
 """The brief's opening: a model words the top of the sheet, and code decides whether that may stand."""
 
 from brief.narration import narrator
-from brief.narration.checks import Sheet, first_sentence, objection
+from brief.narration.checks import Sheet, objection
 from brief.sheet import Brief, lines
 from core.fact import Fact
 from core.run import Run, log
-from core.text.phrases import count, shorten
+from core.text.phrases import count, first_sentence, shorten
 
 NAME = "Narration"
 ISSUES_SHOWN = 2

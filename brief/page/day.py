@@ -8,7 +8,7 @@ from brief.watch import day_name
 from core.text.phrases import count, shorten, some_of
 
 OPEN_A_MEETING = 3
-DECISIONS_A_MEETING = 2
+DECISIONS_RECALLED = 3
 TASK_LANE = "action-items"
 
 
@@ -67,7 +67,11 @@ def yesterday(brief: Brief, once: Once) -> Part:
 
 def _appointment(appointment: Appointment, once: Once) -> Row:
     start, last = appointment.start, appointment.last
-    tasks = ranked(once.rows(appointment.open, OPEN_A_MEETING), 1, 1.5)
+    tasks = ranked(once.rows(appointment.open, OPEN_A_MEETING), 2, 1.5)
+    for task in tasks:
+        # It is not listed again as due, so it is as sure of its place.
+        if task.tone == "WARN":
+            task.rank = 1
     remarks = (
         [f"with {some_of([shorten(name, 40) for name in appointment.attendees])}"]
         if appointment.attendees
@@ -75,7 +79,11 @@ def _appointment(appointment: Appointment, once: Once) -> Row:
     )
     if len(appointment.open) > len(tasks):
         remarks.append(f"{count(len(appointment.open), 'task')} open")
-    decided = _points(_sure(last, "decision"), f"Decided {day_name(last.date)}:", once) if last else []
+    decided = (
+        _points(_sure(last, "decision")[:DECISIONS_RECALLED], f"Decided {day_name(last.date)}:", once)
+        if last
+        else []
+    )
     return Row(
         lead=f"{f'{start:%H:%M}' if start else 'All day:'} {shorten(appointment.title, 80)}",
         note=last.note if last else None,
@@ -100,7 +108,7 @@ def _sure(meeting: Meeting, kind: str) -> list[Entry]:
 
 
 def _points(entries: list[Entry], label: str, once: Once) -> list[Row]:
-    rows = once.rows(entries, DECISIONS_A_MEETING)
+    rows = once.rows(entries)
     for row in rows:
         # The row above names the meeting.
         row.text, row.aside, row.cite = f"{label} {row.text}", "", row.cite.rpartition(", ")[2]

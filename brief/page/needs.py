@@ -7,7 +7,7 @@ from brief.entries import SENTINEL, cited, telling_quote
 from brief.links import from_home
 from brief.page.rows import Group, Once, Part, Row, part
 from brief.sheet import Brief, Line
-from core.text.phrases import count, shorten
+from core.text.phrases import count, first_sentence, shorten
 
 
 class Room(NamedTuple):
@@ -51,9 +51,11 @@ def joined(lines: list[Line]) -> list[Line]:
 def _issue(line: Line, today: dt.date, is_card: bool, width: int) -> Row:
     days = (today - (line.since or today)).days
     age = f"open for {count(days, 'day')}" if days else "new"
-    row = Row(tag=f"{line.level}, {age}", tone=line.level, is_card=is_card)
+    row = Row(tag=f"{line.level}, {age}", tone=line.level, is_issue=True, is_card=is_card)
     if line.entry is None:
-        row.lead, row.text = line.name, shorten(from_home(line.text), width)
+        # The advice that follows has been given before.
+        text = line.text if is_card or not line.unchanged else first_sentence(line.text)
+        row.lead, row.text = line.name, shorten(from_home(text), width)
         return row
     entry = line.entry
     row.lead, row.source = shorten(entry.claim, max(width, 120)), entry.source or entry.report

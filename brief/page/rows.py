@@ -28,6 +28,7 @@ class Row:
     cite: str = ""
     source: str | None = None
     command: str = ""
+    is_issue: bool = False
     is_card: bool = False
     children: list["Row"] = field(default_factory=list)
     # The highest is the first to leave the mail. A row without one never does.

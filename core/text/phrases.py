@@ -1,5 +1,7 @@
 """Small phrases that summaries, reports and the brief share."""
 
+import re
+
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
@@ -14,6 +16,10 @@ def one_line(text: str) -> str:
 def shorten(text: str, width: int) -> str:
     text = one_line(text)
     return text if len(text) <= width else text[: width - 1].rsplit(" ", 1)[0] + "…"
+
+
+def first_sentence(text: str) -> str:
+    return re.split(r"(?<=[.!?]) ", one_line(text), maxsplit=1)[0]
 
 
 def some_of(names: list[str], most: int = 3) -> str:

@@ -9,6 +9,7 @@ from review import queue
 from review.queue.history import Citation
 from tests.support.calendars import event
 from tests.support.mailbox import body
+from tests.support.models import pointing_at, use_pair
 from tests.support.mornings import fact, finding
 
 TODAY = dt.date(2027, 1, 16)
@@ -86,10 +87,10 @@ def test_the_queue_is_told_by_what_to_do_about_it(mornings, mailbox):
 
 def test_what_is_not_on_the_list_is_counted_and_a_doubtful_deadline_is_named(mornings, mailbox):
     mornings.found(
-        task(1, "Per", "Renew the lease", 1), task(2, "Ida", "Sing"), task(3, "Uma", "Nap", not_queued="old")
+        task(1, "Per", "Renew the lease", 1, tentative=True),
+        task(2, "Ida", "Sing", tentative=True),
+        task(3, "Uma", "Nap", not_queued="old"),
     )
-    for number in (1, 2):
-        mornings.change(number, lambda db, item: queue.update(db, item.id, state="suggested"))
     text = mail(mornings, mailbox)
     assert "2 suggestions wait below the queue. 1 task not queued: old." in text
     assert "Renew the lease (due tomorrow) (unsure)" in text and "Sing" not in text
@@ -102,16 +103,16 @@ def test_a_task_from_a_checkbox_is_no_warning(mornings):
 
 
 @pytest.mark.parametrize("tentative", [False, True])
-def test_a_kept_hole_in_the_code_is_the_subject_ahead_of_an_old_warning(mornings, mailbox, tentative):
-    mornings.probe(1, "91% full, and " + "so on " * 40)
+def test_a_kept_hole_in_the_code_is_the_subject_ahead_of_an_old_alarm(mornings, mailbox, tentative):
+    mornings.probe(2, "91% full, and " + "so on " * 40)
     mornings.brief()
     mornings.next_night()
     hole = finding(1, "app: any signature is accepted.", "return True", owner=None, tentative=tentative)
     mornings.found(hole, lane=SENTINEL)
     needs = mail(mornings, mailbox).split("\n\n")[1].splitlines()
     assert mailbox.messages[-1]["Subject"] == "2027-01-17 ATTENTION: app: any signature is accepted (+1 more)"
-    assert needs[2] == '  "return True"'
-    assert needs[3].startswith("- RAID (WARN, open for 1 day): 91% full") and len(needs[3]) < 130
+    assert needs[2] == "  > return True"
+    assert needs[3].startswith("- RAID (FAIL, open for 1 day): 91% full") and len(needs[3]) < 130
 
 
 def test_each_fault_ages_and_is_resolved_by_itself(mornings):
@@ -159,3 +160,30 @@ def test_a_busy_night_has_450_words_and_all_that_needs_the_person(home, mornings
     cut = int(re.search(r"(\d+) more lines in the vault", text)[1])
     assert (note.count(words), text.count(words) + cut) == (150, 150)
     assert all("color:inherit;text-decoration:none" in link.get("style") for link in page.iter("a"))
+
+
+def test_a_night_of_real_steps_is_told_with_every_model_down(home, server, monkeypatch, mornings, mailbox):
+    use_pair(home, server, monkeypatch, {}, lanes={"action-items": {"sources": ["Meetings"]}})
+    server.script["big"] = pointing_at({})
+    home.write(
+        "Meetings/2027-01-15 Sync.md", "Attendees: Dana, Omar\n\n- [ ] Dana: file the radio test report\n"
+    )
+    assert [home.run(*step).code for step in (("lane", "action-items"), ("review",))] == [0, 0]
+    said = "Kimchi is preserved by fermentation of cabbage."
+    summary = {"summary": [{"sentence": said, "quote": said}], "topics": []}
+    home.configure(
+        models={"big": server.model("big", summary, context=8192)}, roles={}, ingest={"inbox": "in"}
+    )
+    home.write("in/Kimchi.md", f"{said} Warm rooms speed up fermentation a great deal.\n")
+    assert home.run("ingest").code == 0
+    home.configure(models={})
+
+    text = mail(mornings, mailbox)
+
+    assert text.startswith("ALL CLEAR")
+    assert f"- Sync (Fri 15 Jan: 1 task)\n\nArticles\n- Kimchi: {said}" in text
+    assert "radio test report [Sync, line 3]" in text
+    note = (home.vault / "Nightlanes/Meetings/2027-01-15 Sync summary.md").read_text()
+    assert "Dana and Omar met" in note and "radio test report ([line 3](file://" in note
+    mornings.next_night()
+    assert "YESTERDAY" not in mail(mornings, mailbox)
