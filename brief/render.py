@@ -22,8 +22,8 @@ from core.text.phrases import count, shorten
 from review.queue import checklist
 
 MOST_WORDS = 450
-# What "Needs you" may take before its rows get less room.
-NEEDS_WORDS = 280
+# What the rows that are never cut may take, before those of "Needs you" get less room.
+NEEDS_WORDS = 340
 # Gmail clips a message's HTML near 102 kB, counted after encoding.
 MAX_HTML_BYTES = 80_000
 NOTE_ROWS = 1000
@@ -32,7 +32,8 @@ NOTE_ROWS = 1000
 def subject(brief: Brief) -> str:
     if issues := brief.issues:
         first = issues[0]
-        more = f" (+{len(issues) - 1} more)" if len(issues) > 1 else ""
+        others = needs.how_many(brief) - 1
+        more = f" (+{others} more)" if others else ""
         top = first.text if first.entry else f"{first.name}: {first.text}"
         return f"{brief.date} ATTENTION: {shorten(from_home(top), 100).rstrip('.')}{more}"
     if waiting := brief.findings.waiting:
@@ -104,7 +105,7 @@ def _values(brief: Brief, config: Config) -> dict[str, Any]:
     waiting = len(brief.findings.waiting)
     headline = f"All clear, with {waiting:,} to approve" if waiting else "All clear"
     if brief.status == "ATTENTION":
-        headline = f"{count(len(needs.joined(brief.issues)) + waiting, 'thing needs', 'things need')} you"
+        headline = f"{count(needs.how_many(brief), 'thing needs', 'things need')} you"
     tally = _tally(brief) or ("" if brief.issues or waiting else "nothing new")
     return {
         "brief": brief,

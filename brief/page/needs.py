@@ -37,6 +37,10 @@ def needs_you(brief: Brief, once: Once, room: Room) -> Part:
     return part("Needs you", Group("", rows), Group("To approve", approvals))
 
 
+def how_many(brief: Brief) -> int:
+    return len(joined(brief.issues)) + len(brief.findings.waiting)
+
+
 def joined(lines: list[Line]) -> list[Line]:
     """Join the facts that say the same, such as every step of a night that never came."""
     groups: dict[object, list[Line]] = {}
@@ -62,5 +66,6 @@ def _issue(line: Line, today: dt.date, is_card: bool, width: int) -> Row:
     if is_card:
         row.text = shorten(", ".join(filter(None, [entry.detail, "unsure" if entry.unsure else ""])), width)
         row.quote, row.is_code = shorten(telling_quote(entry), width // 2), entry.lane == SENTINEL
+    if is_card or not line.unchanged:
         row.cite = cited(entry) or entry.lane
     return row

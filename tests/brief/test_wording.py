@@ -32,7 +32,7 @@ def test_the_mail_tells_everything_in_order(home, mailbox, mornings):
     )
     mornings.brief()
     (message,) = mailbox.messages
-    assert message["Subject"] == "2027-01-16 ATTENTION: RAID: md0 is degraded"
+    assert message["Subject"] == "2027-01-16 ATTENTION: RAID: md0 is degraded (+1 more)"
     order = r"Needs you.*degraded.*approve 00000003.*Today.*Owner1.*1 day overdue.*Weekly sync, line 41"
     order += r".*Yesterday.*Owner2.*The machine.*checks passed.*19 of 20"
     for kind in ("plain", "html"):
