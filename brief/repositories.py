@@ -11,7 +11,7 @@ SUBJECTS_SHOWN = 2
 def repositories_in(reports: list[Stored]) -> list[Repository]:
     """Return the busiest first, and one line also where the sentinel ran twice."""
     runs: dict[str, list[Activity]] = {}
-    notes = {}
+    notes: dict[str, str] = {}
     for stored in reversed(reports):
         for activity in stored.report.activity:
             runs.setdefault(activity.repository, []).append(activity)
