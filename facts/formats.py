@@ -64,7 +64,7 @@ _BY_OPENING = {
             rb'| \A\W*\[\s*\{ (?=.*"text":) (?=.*"(?:ts":\s*"\d{10}\.|start":\s*\d))'
         ),
     ),
-    ".tsv": ("captions", re.compile(rb"\A\W*start\tend\ttext\s")),
+    ".tsv": ("captions", re.compile(rb"(?i)\A(?=[^\r\n]*\bstart\b)(?=[^\r\n]*\btext\b)")),
     ".log": _IRC_LOG,
     ".weechatlog": _IRC_LOG,
     # Thunderbird's and Apple Mail's mailboxes have no suffix.

@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from core.text.secrets import mask
-from facts.readers.cues import Cue, lines_of
+from facts.readers.cues import Cue, lines_of, seconds_in
 from facts.readers.display_names import could_be_name, display_name
 from facts.readers.document import Document, rows_of, text_of
 from facts.readers.labels import Label, free_labels, label_of
@@ -22,7 +22,6 @@ _TIMING = re.compile(rf"\s*+({_TIME})\s*+(?:-->|[–—]>|(?<=\.\d{{3}}),)\s*+({
 _VOICE = re.compile(r"<v(?:\.[\w.-]{1,100})?\s([^<>]{1,100})>")
 _MARKUP = re.compile(r"</?(?:[vcibu]|ruby|rt|lang|font|\d[\d:.]*+)(?:[\s.][^<>]{0,200})?>|\{\\an\d\}")
 _WHISPER_SPEAKER = re.compile(r"[\[(](speaker[ _]?\w{1,3})[\])]:? ", re.IGNORECASE)
-_WHISPER_ROW = re.compile(r"(\d{1,9})\t(\d{1,9})\t(.*)")
 _WEBEX_CUE_ID = re.compile(r'\d++ "(.{1,100})"(?: \(\d++\))?\s*+')
 _MEET_SPEAKER = re.compile(r"\((.{0,100})\)")
 _NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
@@ -47,8 +46,9 @@ class _Block(NamedTuple):
 def read(data: bytes) -> Document:
     # Masked before labels are cut off, since a label may be what marks the rest as a secret.
     rows = rows_of(mask(text_of(data)))
-    if rows[0].split() == ["start", "end", "text"]:
-        return Document("transcript", lines_of(_cues(list(_table_blocks(rows)))))
+    columns = [name.strip() for name in rows[0].lower().split("\t")]
+    if {"start", "text"} <= set(columns):
+        return Document("transcript", lines_of(_cues(list(_table_blocks(rows, columns)))))
     said = [row for row in rows if row.strip() and not row.startswith(("WEBVTT", "Kind:", "Language:"))]
     if said and not has_cues(said):
         raise UnreadableSource("has no timed cues. If it is a plain transcript, rename it to end in .txt.")
@@ -91,10 +91,13 @@ def _without_highlighting(blocks: list[_Block]) -> list[_Block]:
     return kept
 
 
-def _table_blocks(rows: list[str]) -> Iterator[_Block]:
-    for number, row in enumerate(rows, 1):
-        if match := _WHISPER_ROW.match(row):
-            yield _Block(int(match[1]) / 1000, int(match[2]) / 1000, "", [_row(number, match[3])])
+def _table_blocks(rows: list[str], columns: list[str]) -> Iterator[_Block]:
+    for number, row in enumerate(rows[1:], 2):
+        cells = dict(zip(columns, row.split("\t", len(columns) - 1), strict=False))
+        start, end = (seconds_in(cells.get(name)) / 1000 for name in ("start", "end"))
+        yield _Block(
+            start, end, display_name(cells.get("speaker", "")), [_row(number, cells.get("text", row))]
+        )
 
 
 def _blocks(rows: list[str]) -> Iterator[_Block]:

@@ -1,5 +1,6 @@
 """Timed pieces of speech, joined into the lines of a transcript."""
 
+import math
 from dataclasses import dataclass
 
 from facts.readers.stamps import clock_at
@@ -16,6 +17,15 @@ class Cue:
     end: float
     speaker: str
     text: str
+
+
+def seconds_in(field: object) -> float:
+    """A time that is missing or odd is 0, which costs a cue its place and not its words."""
+    try:
+        seconds = float(str(field))
+    except ValueError:
+        return 0
+    return seconds if math.isfinite(seconds) else 0
 
 
 def lines_of(cues: list[Cue]) -> list[Line]:

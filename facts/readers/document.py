@@ -2,6 +2,7 @@
 
 import datetime as dt
 import re
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -55,10 +56,11 @@ def too_much_text() -> UnreadableSource:
 def rows_of(text: str) -> list[str]:
     """Split where an editor does. `splitlines` also splits at form feeds and other marks.
 
-    No-break spaces become plain ones, so that no later pattern needs to know of them.
+    No-break spaces become plain ones, and accents are composed, so that no later pattern meets either.
     """
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not text.isascii():
+        text = unicodedata.normalize("NFC", text)
         text = _UNSEEN_OPENING.sub("\n", f"\n{text}")[1:].replace("\xa0", " ").replace("\u202f", " ")
     rows = text.split("\n", MAX_LINES + 1)
     if len(rows) > MAX_LINES + 1:

@@ -10,7 +10,7 @@ from typing import Any
 
 from core.text.secrets import mask
 from facts.readers import load
-from facts.readers.cues import Cue, lines_of
+from facts.readers.cues import Cue, lines_of, seconds_in
 from facts.readers.document import MAX_TEXT_BYTES, Document, rows_of, text_of
 from facts.source import Line, UnreadableSource
 
@@ -31,10 +31,14 @@ def _cue(number: int, segment: dict[str, Any]) -> Cue:
     if offsets := segment.get("offsets"):
         start, end = offsets["from"] / 1000, offsets["to"] / 1000
     else:
-        start, end = float(segment.get("start") or 0), float(segment.get("end") or 0)
+        start, end = seconds_in(segment.get("start")), seconds_in(segment.get("end"))
     speaker = "" if segment.get("speaker") is None else _plain(str(segment["speaker"]))
     return Cue(
-        number, start, end, f"Speaker {speaker}" if speaker.isdigit() else speaker, _plain(segment["text"])
+        number,
+        start,
+        end,
+        f"Speaker {speaker}" if speaker.isdigit() else speaker,
+        _plain(segment.get("text") or ""),
     )
 
 

@@ -54,6 +54,7 @@ LAYOUTS = {
     "slack-copied.txt": "{name}  [10:{s} AM]\n{text}\n",
     "whatsapp-iphone.txt": "[04/01/2027, 1:15:{s} p.m.] {name}: {text}\n",
     "whatsapp-android.txt": "1/4/27, 1:{s}\u202fPM - {name}: {text}\n",
+    "whatsapp-tabs.txt": "[04/01/2027\t13:15:{s}] {name}: {text}\n",
     "whatsapp-web.txt": "[13:{s}, 04/01/2027] {name}: {text}\n",
     "whatsapp-finnish.txt": "4.1.2027 klo 13.{s} - {name}: {text}\n",
     "timed.txt": "[00:00:{s}] {name}: {text}\n",
@@ -202,8 +203,10 @@ def test_highlighted_words_are_said_once(read):
         ("a.json", {"transcription": [{"offsets": {"from": 61_000, "to": 62_000}, "text": " Hi."}]}),
         ("a.json", [{"start": 61.5, "end": 62, "text": "Hi."}]),
         ("a.tsv", "start\tend\ttext\n61000\t62000\tHi.\n"),
+        ("a.tsv", "Text\tStart\tEnd\nHi.\t61000.0\tN/A\n"),
+        ("a.json", {"segments": [{"start": 0, "text": None}, {"start": 61, "end": "N/A", "text": "Hi."}]}),
     ],
-    ids=["whisper", "whisper.cpp", "list", "tsv"],
+    ids=["whisper", "whisper.cpp", "list", "tsv", "edited tsv", "edited json"],
 )
 def test_what_whisper_writes(read, name, export):
     assert [(line.place, line.text) for line in read(export, name).lines] == [("00:01:01", "Hi.")]

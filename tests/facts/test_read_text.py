@@ -230,7 +230,7 @@ def test_secrets_are_masked_in_text_and_title(read):
 
 
 def test_colour_codes_and_decomposed_accents_do_not_hide_a_speaker(read):
-    assert said(read("\x1b[32mZoe\u0308: Hello\x1b[0m")) == [(1, "Zoë", "Hello")]
+    assert said(read("\x1b[32mZoe\u0308: Ma\u0308rz\x1b[0m")) == [(1, "Zoë", "März")]
 
 
 def test_text_with_an_unknown_suffix_is_read(read):
