@@ -191,7 +191,7 @@ def _cues(blocks: list[_Block]) -> list[Cue]:
 
 def _labels(blocks: list[_Block]) -> dict[int, Label]:
     unnamed = [block for block in blocks if block.rows and not (block.speaker or block.rows[0].voice)]
-    labels = free_labels({block.rows[0].number: block.rows[0].text for block in unnamed})
+    labels = free_labels({block.rows[0].number: block.rows[0].text for block in unnamed}, is_dialogue=True)
     for block in unnamed:
         for row in block.rows:
             if match := _WHISPER_SPEAKER.match(row.text):

@@ -29,9 +29,7 @@ def messages(rows: list[str]) -> dict[int, Label]:
     filled = {index: row for index, row in enumerate(rows) if row and not row.isspace()}
     for message, notice in _LAYOUTS:
         said = {index: match for index, row in filled.items() if (match := message.match(row))}
-        if sum(could_be_name(match["name"]) for match in said.values()) * 2 <= len(said) and (
-            message is not _IRC or not said
-        ):
+        if not any(message is _IRC or could_be_name(match["name"]) for match in said.values()):
             continue
         labels = {index: _label(match, match["name"]) for index, match in said.items()}
         is_irc = message in (_IRC, _WEECHAT)

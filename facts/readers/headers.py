@@ -83,14 +83,15 @@ def _header(rows: list[str], index: int) -> _Header | None:
             return _Header(display_name(row), clock(below), _Shape(time_below=True))
         return None
     match = _TIME_FIRST.fullmatch(row) or _NAME_FIRST.fullmatch(row)
-    if not match or _ONLY_A_STAMP.fullmatch(row) or ": " in match["name"] or match["name"].startswith("- "):
+    if not match or _ONLY_A_STAMP.fullmatch(row):
         return None
     time_first = match.re is _TIME_FIRST
-    if time_first and match["name"].endswith(":"):
+    is_bracketed = match["name"][0] + match["name"][-1] == "[]"
+    # A label with its text, or an item of a list.
+    if not is_bracketed and (": " in f"{match['name']} " or match["name"].startswith("- ")):
         return None
     gap = match["gap"].replace("*", "")
     bracket = match["time"][-1] if match["time"][-1] in ")]" and not time_first else ""
-    is_bracketed = match["name"][0] + match["name"][-1] == "[]"
     shape = _Shape(
         time_first=time_first,
         heading=bool(match["heading"]),

@@ -40,7 +40,7 @@ def label_of(row: str) -> Label | None:
     return _label(match)._replace(bulleted=bool(match["bullet"]))
 
 
-def free_labels(rows: dict[int, str]) -> dict[int, Label]:
+def free_labels(rows: dict[int, str], *, is_dialogue: bool = False) -> dict[int, Label]:
     """Where the rows are `name: text` as a rule, return the label of each, whatever the display name."""
     shaped = {
         index: _label(match)
@@ -53,14 +53,18 @@ def free_labels(rows: dict[int, str]) -> dict[int, Label]:
     sure = {
         label.name
         for index, label in likely.items()
-        if label.time or said[label.name] > 1 or FIRST_PERSON.search(rows[index], label.length)
+        if label.time
+        or said[label.name] > 1
+        or FIRST_PERSON.search(rows[index], label.length)
+        # "timeout: 30" is a setting.
+        or (is_dialogue and (" " in label.name or not label.name.islower()))
     }
     if not sure or len(likely) * 2 <= len(rows):
         return {}
     # Above the first turn stand the title and the like.
     first = next(index for index, label in shaped.items() if label.name in sure)
     turns = [index for index in rows if index >= first]
-    is_every_row = len(turns) > 4 and sum(index in shaped for index in turns) >= 0.95 * len(turns)
+    is_every_row = len(turns) > 3 and sum(index in shaped for index in turns) >= 0.95 * len(turns)
     return {
         index: label
         for index, label in shaped.items()

@@ -97,7 +97,7 @@ def headers_at(path: Path, line_number: int) -> dict[str, str]:
 
 def _messages(data: bytes) -> tuple[list[_Message], tuple[str, ...]]:
     chunks = _split(data)
-    messages = []
+    messages: list[_Message] = []
     unread = []
     number = 1
     for position, chunk in enumerate(chunks, 1):

@@ -25,7 +25,7 @@ def _text(part: Any) -> str:
     if part.is_attachment() or not kind.startswith(("text/plain", "text/html", "multipart/")):
         return ""
     if part.is_multipart():
-        texts = (text for inner in part.iter_parts() if (text := _text(inner)).strip())
+        texts = filter(str.strip, map(_text, part.iter_parts()))
         # Apple Mail cuts the text in two at each picture.
         return next(texts, "") if kind == "multipart/alternative" else "\n\n".join(texts)
     payload = part.get_payload(decode=True)

@@ -80,8 +80,8 @@ def _labels(rows: list[str]) -> tuple[dict[int, Label], bool]:
         paragraphs += bool(label) or not in_paragraph or start[0] in "-*+"
         in_paragraph = True
     if free := free_labels(prose):
-        named = {index: label for index, label in labels.items() if not label.name.islower()}
-        return free | named, True
+        plain = {index: label for index, label in labels.items() if not label.name.islower()}
+        return free | plain, True
     said = Counter(label.name for label in labels.values())
     sure = {
         label.name
@@ -103,8 +103,13 @@ def _labels(rows: list[str]) -> tuple[dict[int, Label], bool]:
     turns = sum(1 for label in labels.values() if label.name in named and not label.bulleted)
     is_dialogue = turns * 2 >= paragraphs and turns > 0
     speakers = named if is_dialogue else sure
-    return {
+    labels = {
         index: label
         for index, label in labels.items()
         if label.name in speakers and (is_dialogue or label.length < len(rows[index]))
-    }, is_dialogue
+    }
+    if not is_dialogue:
+        return labels, False
+    first = min(labels)
+    talk = {index: row for index, row in prose.items() if index >= first}
+    return free_labels(talk, is_dialogue=True) | labels, True

@@ -16,7 +16,10 @@ DATE = (
     rf"|(?:[A-Z][a-z]{{2,8}},? )?(?i:{MONTH}\.? \d\d?(?:st|nd|rd|th)?|\d\d?[ -]{MONTH})(?:(?:,? |-)\d{{4}})?)"
 )
 # Beside a date, a time may be written as in any locale: "klo 9.14", "下午3:02".
-DAY_AND_TIME = rf"(?:{DATE}(?:T|(?: ?[,;])?\s++(?:[^\W\d]{{1,3}}\.? ?)?)(?:{TIME}|\d\d?\.\d\d(?:\.\d\d)?){_ZONE}?|{TIME}, {DATE})"
+DAY_AND_TIME = (
+    rf"(?:{DATE}(?:T|(?: ?[,;])?\s++(?:[^\W\d]{{1,3}}\.? ?)?)"
+    rf"(?:{TIME}|\d\d?\.\d\d(?:\.\d\d)?){_ZONE}?|{TIME}, {DATE})"
+)
 STAMP = rf"[\[(]?(?:{DAY_AND_TIME}|(?:(?:Today|Yesterday)(?: at)? )?{TIME}(?: ?(?:-->|-|–) ?{TIME})?)[\])]?"
 
 ONLY_A_TIME = re.compile(rf"\s*+(?:#{{1,6}} )?(?:\*\*)?[\[(]?{TIME}[\])]?(?:\*\*)?(?: \{{#[\d:]++\}})?\s*+")

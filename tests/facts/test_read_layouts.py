@@ -175,6 +175,21 @@ def test_rows_that_only_look_like_turns(read, text):
     assert {speaker for speaker, _ in said(read(text))} == {""}
 
 
+@pytest.mark.parametrize(
+    ("text", "speakers"),
+    [
+        ("Omar: Who?\nDana Key: Sure.\ndana reyes: Fine.\n", ["Omar", "Dana Key", "dana reyes"]),
+        ("[Omar] 10:02:01\nWho?\n[Room 2: Dana] 10:02:15\nSure.\n", ["Omar", "Room 2: Dana"]),
+        (
+            "".join(f"13/01/27, 09:01 - {who}: ok\n" for who in ("mum", "🌸", "The Vet")),
+            ["mum", "🌸", "The Vet"],
+        ),
+    ],
+)
+def test_a_few_turns_show_the_layout(read, text, speakers):
+    assert [speaker for speaker, _ in said(read(text))] == speakers
+
+
 def test_me_and_you_are_the_user(read):
     text = "Me: Fine.\nThem: I agree.\nYou: Good.\n"
 
