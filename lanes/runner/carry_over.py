@@ -78,9 +78,10 @@ def _as_task(statement: Statement) -> Task:
 def _may_carry(job: Job, known: KnownTasks, task: Task, new: Task) -> bool:
     day, item = new.said.date, task.item
     # With two deadlines, it may be this week's report and the next's.
-    if task.said.date == day or (task.due and new.due and task.due != new.due):
+    if task.said.date == day or (task.due and new.due and new.due not in (task.due, item and item.said_due)):
         return False
-    if task.owner and new.owner and not same_people(task.owner, new.owner):
+    owners = (task.owner, item.said_owner if item else None)
+    if task.owner and new.owner and not any(same_people(owner, new.owner) for owner in owners):
         return False
     if known.series(task.said.path) != known.series(new.said.path):
         return False

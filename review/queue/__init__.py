@@ -62,6 +62,9 @@ class Item:
     doubt: str | None = None
     # Orders the suggestions: higher is better.
     score: float = 0
+    # As its source gave them, before any edit.
+    said_owner: str | None = None
+    said_due: dt.date | None = None
     # The note in the vault that holds its checkbox, if that is not the queue note.
     box: Path | None = None
 
@@ -267,6 +270,8 @@ def item_of(row: sqlite3.Row, vault: Path) -> Item:
         closed_by=row["closed_by"],
         doubt=row["doubt"],
         score=row["score"],
+        said_owner=row["said_owner"],
+        said_due=_day(row["said_due"]),
         box=Path(row["box_path"]) if row["box_path"] and not row["box_missing"] else None,
     )
 

@@ -60,7 +60,9 @@ class _Admission:
             return
         else:
             self._insert(finding)
-        if box and not (item and (item.state in CLOSED or (item.box and item.id == tracked))):
+        # Of a box that was carried over, the latest is tracked, whichever was read first.
+        keeps_its_box = item and item.box and (item.id == tracked or self._is_earlier(finding, item))
+        if box and not (keeps_its_box or (item and item.state in CLOSED)):
             boxes.begin_tracking(self._db, item.id if item else finding.id, box)
 
     def _item(self, item_id: str | None) -> Item | None:
@@ -73,7 +75,11 @@ class _Admission:
         # Two boxes are two tasks, unless an open one was carried over to a later day's note.
         source = self._report.source(finding.evidence[0])
         is_later = source and source.dated and self._report.date_of(finding) > item.source_date
-        return item if is_later and item.state not in CLOSED else None
+        return item if (is_later and item.state not in CLOSED) or self._is_earlier(finding, item) else None
+
+    def _is_earlier(self, finding: Finding, item: Item) -> bool:
+        source = self._report.source(finding.evidence[0])
+        return bool(source and source.dated and self._report.date_of(finding) < item.source_date)
 
     def _doubt(self, finding: Finding) -> str | None:
         if finding.tentative:

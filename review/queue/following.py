@@ -46,9 +46,11 @@ def _take_over_news(db: sqlite3.Connection, item: Item, report: Report, finding:
         return
     queue.said_again(db, item, citation)
     is_later = citation.date > item.source_date
-    if finding.due and finding.due != item.due and (is_later or not item.due):
+    # What was only copied from the first source must not undo a change since.
+    if finding.due and finding.due not in (item.due, item.said_due) and (is_later or not item.due):
         queue.move(db, item, finding.due, citation)
-    if finding.owner and not same_people(finding.owner, item.owner) and (is_later or not item.owner):
+    is_known = any(same_people(finding.owner, owner) for owner in (item.owner, item.said_owner))
+    if finding.owner and not is_known and (is_later or not item.owner):
         queue.hand_on(db, item, finding.owner, citation)
 
 

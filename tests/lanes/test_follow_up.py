@@ -26,7 +26,7 @@ class Minutes:
     def __init__(self, home, server, monkeypatch):
         self.home, self.server = home, server
         self.claims, self.changes, self.same, self.verdict = dict(TASKS), {}, False, "yes"
-        self.questions, self.is_broken = [], False
+        self.questions, self.is_broken, self.folder = [], False, "Meetings"
         lanes = {"action-items": {"sources": ["Meetings"]}}
         use_pair(home, server, monkeypatch, {}, self._judge, lanes=lanes, queue={"first_look": "36500d"})
         server.script["big"] = self._work
@@ -49,7 +49,7 @@ class Minutes:
         return {"now": "unchanged", "owner": "", "due": ""} | (said[0] if said else {})
 
     def add(self, day, text, name="board"):
-        self.home.write(f"Meetings/2026-{day} {name}.md", text)
+        self.home.write(f"{self.folder}/2026-{day} {name}.md", text)
 
     def night(self):
         read, reviewed = self.home.run("lane", "action-items"), self.home.run("review")
@@ -187,11 +187,22 @@ def test_a_task_that_is_carried_over_stays_one_item_with_its_history(minutes, or
 
 
 @in_any_order
-def test_a_box_that_is_carried_over_and_then_ticked_is_one_closed_item(minutes, order):
-    minutes.claims = {}
+@pytest.mark.parametrize("folder", ["Meetings", "vault/Meetings"])
+def test_a_box_that_is_carried_over_and_then_ticked_is_one_closed_item(minutes, home, order, folder):
+    minutes.claims, minutes.folder = {}, folder
+    home.configure(lanes={"action-items": {"sources": [folder]}})
     box = "- [{}] Paint the harbour shed\n".format
     minutes.read(order, ("11-03", box(" ")), ("12-08", box(" ")), ("12-15", box("x")))
     assert [item.state for item in minutes.items()] == ["done"]
+
+
+def test_a_copy_of_the_old_deadline_joins_the_item_and_does_not_undo_the_persons_own(minutes, home):
+    minutes.claims, minutes.same = {"Kate to": f"{IDS} by 18 December"}, True
+    minutes.read("nightly", ("12-01", "- Kate to send the licence ids to the printers by 18 December\n"))
+    home.query("UPDATE queue SET due = '2027-02-01'")
+    minutes.claims = {"Kate is": "Kate: Get the licence ids out to the printers by 18 December"}
+    minutes.read("nightly", ("12-08", "- Kate is getting the licence ids to the printers by 18 December\n"))
+    assert [str(item.due) for item in minutes.items()] == ["2027-02-01"]
 
 
 @pytest.mark.parametrize(
