@@ -81,12 +81,10 @@ def check_facts(finding: Finding, citations: Sequence[Citation], *, titled: bool
     if first.source.kind == "code":
         nearby += f" {first.source.title} {TERMS}"
     for thing in missing(mask(finding.claim), nearby, first.date):
-        if thing.kind == "date":
-            raise Unbacked(f"The date “{thing.words}” is not in the evidence.")
         if stands_somewhere(thing):
             continue
         # German gives every noun a capital, so there a capital makes no name.
-        if thing.kind == "number" or not (is_misheard(thing) or language_of(first.source) == "de"):
+        if thing.kind != "name" or not (is_misheard(thing) or language_of(first.source) == "de"):
             raise Unbacked(f"The {thing.kind} “{thing.words}” is not in the source.")
     return Shown(evidence(), _in_full(finding, citations))
 

@@ -13,17 +13,17 @@ kinds:
     sure_from: 0.5
     word: |
       Write down the action item of that line, as JSON.
+      topic: what is being discussed there, in 2 to 6 of the excerpt's words.
       owner: who will do it. For "I" that is the speaker, for "you" the person spoken to. "Everyone" if all are asked, "" if nobody in particular.
       task: one imperative sentence that a reader understands without the excerpt. Replace "it", "that" and "this" with the thing meant, and use the excerpt's own words.
       due: the words that give its deadline, copied exactly, or "".
 examples:
   - kind: task
     text: |
-      Ida Berg: The tulip bulbs for the north bed still aren't ordered. Per, could you?
+      Ida Berg: The tulip bulbs for the north bed still aren't ordered.
       Per Holm: Yeah, sure, I can, I'll do that by Monday.
-      Ida Berg: Great. Next, the pond.
     row: 2
-    reply: [{owner: Per Holm, task: Order the tulip bulbs for the north bed, due: by Monday}]
+    reply: [{topic: tulip bulbs, owner: Per Holm, task: Order the tulip bulbs for the north bed, due: by Monday}]
   - kind: task
     text: |
       ## Greenhouse heater
@@ -31,10 +31,12 @@ examples:
       - Ida and Uma to get it serviced (May 3) and label its valves
     row: 3
     reply:
-      - {owner: Ida and Uma, task: Get the greenhouse heater serviced, due: May 3}
-      - {owner: Ida and Uma, task: Label the valves of the greenhouse heater, due: ""}
+      - {topic: greenhouse heater, owner: Ida and Uma, task: Get the heater serviced, due: May 3}
+      - {topic: greenhouse heater, owner: Ida and Uma, task: Label the valves of the heater, due: ""}
   - kind: task
     text: |
-      Uma: I drafted a watering rota for August. So, yeah, please all take a look and comment.
-    row: 1
-    reply: [{owner: Everyone, task: Review and comment on Uma's watering rota for August, due: ""}]
+      Uma: The pond pump is, like, really loud.
+      Ida Berg: Hm, Per, maybe you could ring them about it?
+      Per Holm: Okay.
+    row: 2
+    reply: [{topic: loud pond pump, owner: Per Holm, task: Ring them about the loud pond pump, due: ""}]

@@ -8,9 +8,9 @@ from facts.dates import deadline
 from facts.names import EVERYONE, same_person
 from facts.outline import as_written
 from facts.source import Source, once_a_source
-from facts.words import content_words, words
+from facts.words import content_words, overlap, words
 from lanes.runner.job import Job
-from lanes.runner.showing import sentence
+from lanes.runner.showing import sentence, window_text
 from lanes.runner.statement import Statement
 from review.filter import MIN_QUOTE_WORDS
 
@@ -28,7 +28,7 @@ def finding_of(job: Job, statement: Statement, made_by: list[str]) -> Finding:
         later, index = statement.changed_in
         evidence = [*evidence[: MOST_SPANS - 1], job.cite(later, sentence(later, index))]
     return Finding(
-        claim=_claim(statement.owner, statement.words.strip()),
+        claim=_claim(statement.owner, with_topic(statement)),
         owner=statement.owner or None,
         due=due,
         evidence=evidence,
@@ -40,6 +40,17 @@ def finding_of(job: Job, statement: Statement, made_by: list[str]) -> Finding:
         origin="code" if statement.by_code else "model",
         made_by=[] if statement.by_code else made_by,
     )
+
+
+def with_topic(statement: Statement) -> str:
+    """Return the words, and after them the topic where it says what they do not: "Merge it (tax form)"."""
+    task, topic = statement.words.strip(), statement.topic.strip(" .")
+    if not topic or overlap(topic, task) >= 0.5:
+        return task
+    # The task stands without it, so a topic in words of the worker's own is left out rather than checked.
+    if overlap(topic, window_text(statement.source, statement.window)) < 1:
+        return task
+    return f"{task.rstrip('.')} ({topic})"
 
 
 def _claim(owner: str, task: str) -> str:
@@ -73,6 +84,11 @@ def _speakers(source: Source) -> set[str]:
 
 def said_at(source: Source, index: int) -> str:
     return " ".join(source.lines[at].text.strip() for at in sentence(source, index))
+
+
+def is_on_its_line(statement: Statement) -> bool:
+    """Whether the line itself says most of it, as against "I'll do that"."""
+    return overlap(statement.words, said_at(statement.source, statement.index)) >= 0.5
 
 
 def deadline_at(statement: Statement) -> int | None:
@@ -124,11 +140,12 @@ def spans_of(statement: Statement, due_at: int | None = None) -> list[range]:
     owner = content_words(statement.owner)
     if owner and not owner & content_words(cited()):
         cite(next((index for index in shown if owner & said[index]), None))
+    claimed = with_topic(statement)
     for _ in range(MOST_SPANS):
-        lacking = content_words(statement.words) - content_words(cited())
+        lacking = content_words(claimed) - content_words(cited())
         best = max(shown, key=lambda index: len(lacking & said[index]), default=None)
         # One word in common may be chance, unless the lines so far say next to nothing of the task.
-        needed = 1 if len(lacking) * 2 >= len(content_words(statement.words)) else 2
+        needed = 1 if len(lacking) * 2 >= len(content_words(claimed)) else 2
         if best is not None and len(lacking & said[best]) >= needed:
             cite(best)
     if len(words(cited())) < MIN_QUOTE_WORDS + len(words(source.lines[statement.index].speaker)):

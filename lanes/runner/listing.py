@@ -11,7 +11,7 @@ from facts.passages import Passage
 from facts.words import overlap
 from lanes.runner.showing import numbered
 from lanes.runner.spec import LaneSpec
-from lanes.runner.statement import Statement
+from lanes.runner.statement import Fields, Statement
 
 if TYPE_CHECKING:
     from core.models.model import Model
@@ -30,13 +30,9 @@ FIELDS = {
 }
 
 
-class Item(BaseModel):
+class Item(Fields):
     lines: list[int]
     kind: str = ""
-    owner: str | None = ""
-    task: str = ""
-    due: str | None = ""
-    claim: str = ""
 
 
 class Items(BaseModel):

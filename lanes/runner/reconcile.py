@@ -16,7 +16,7 @@ from facts.names import EVERYONE, same_person
 from facts.outline import parents
 from facts.source import Source, once_a_source
 from facts.words import content_words
-from lanes.runner.citing import deadline_at, owner_named, said_at
+from lanes.runner.citing import deadline_at, is_on_its_line, owner_named, said_at
 from lanes.runner.places import Ranks
 from lanes.runner.showing import excerpt
 from lanes.runner.statement import Statement
@@ -29,6 +29,8 @@ MAY_BE_SAME = 0.25
 # The ranker's probability from which a line may change a task; and how near it needs no word of the task.
 MAY_CHANGE, JUST_AFTER = 0.5, 3
 MOST_ASKED = 2
+# Lines of talk within which a request, its acceptance and a word of thanks follow each other.
+ONE_EXCHANGE = 6
 # Of the lines that have a word of a task, so many are looked at. This keeps a long source linear.
 LAST_MENTIONS = 200
 
@@ -80,21 +82,41 @@ def merge_repeats(worker: "Model", statements: Sequence[Statement]) -> list[Stat
     """Return one statement for each thing, citing every place that says it. Raises ModelUnavailable."""
     kept: list[Statement] = []
     by_word: dict[str, list[Statement]] = {}
+    by_line: dict[int, list[Statement]] = {}
     # The surest wording stays, and structure is surest of all.
-    for statement in sorted(statements, key=lambda each: (not each.by_code, -(each.rank or 1))):
+    for statement in sorted(statements, key=lambda each: (each.by_code, each.sure, each.rank or 1), reverse=True):
         own = content_words(statement.words) - content_words(statement.owner)
         sharing = {id(other): other for word in own for other in by_word.get(word, ())[-50:]}
         alike = sorted(sharing.values(), key=lambda other: -_likeness(statement, other))
         candidates = [other for other in alike if _may_repeat(statement, other)][:MOST_ASKED]
-        if first := next(
-            (other for other in candidates if mean_the_same(worker, other.words, statement.words)), None
-        ):
+        nearby = range(statement.index - ONE_EXCHANGE, statement.index + ONE_EXCHANGE + 1)
+        echoed = (other for index in nearby for other in by_line.get(index, ()) if _echoes(statement, other))
+        reworded = (other for other in candidates if mean_the_same(worker, other.words, statement.words))
+        if first := next(chain(echoed, reworded), None):
             _absorb(first, statement)
             continue
         kept.append(statement)
+        by_line.setdefault(statement.index, []).append(statement)
         for word in own:
             by_word.setdefault(word, []).append(statement)
     return sorted(kept, key=lambda statement: statement.index)
+
+
+def _echoes(one: Statement, other: Statement) -> bool:
+    """Whether two places of one exchange, such as a request and its "will do", give one person one task."""
+    if one.source.kind != "transcript" or one.rank is None or one.index == other.index or one.kind != other.kind:
+        return False
+    same_owner = one.owner == other.owner or same_person(one.owner, other.owner)
+    return same_owner and not (is_on_its_line(one) and is_on_its_line(other))
+
+
+def _is_offered(statement: Statement) -> bool:
+    return bool(statement.owner) and statement.owner == statement.source.lines[statement.index].speaker
+
+
+def _takes_over(later: Statement, earlier: Statement) -> bool:
+    """Whether someone offers to do what another was just asked to do."""
+    return 0 < later.index - earlier.index <= ONE_EXCHANGE and _is_offered(later) and not _is_offered(earlier)
 
 
 def _likeness(one: Statement, other: Statement) -> float:
@@ -118,6 +140,7 @@ def _may_repeat(one: Statement, other: Statement) -> bool:
         return False
     owners = {one.owner, other.owner}
     fits = len(owners) == 1 or owners & {"", EVERYONE} or same_person(one.owner, other.owner)
+    fits = fits or _takes_over(one, other) or _takes_over(other, one)
     return bool(fits) and _likeness(one, other) >= MAY_BE_SAME
 
 
@@ -132,7 +155,7 @@ def _absorb(kept: Statement, repeat: Statement) -> None:
     kept.others.append(repeat.index)
     if kept.by_code:
         return
-    if repeat.owner and kept.owner in ("", EVERYONE) and repeat.owner != EVERYONE:
+    if (repeat.owner and kept.owner in ("", EVERYONE)) or _takes_over(repeat, kept):
         kept.owner = repeat.owner
     at = deadline_at(repeat)
     if at is not None and (repeat.index > kept.index or deadline_at(kept) is None):

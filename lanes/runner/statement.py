@@ -2,7 +2,18 @@
 
 from dataclasses import dataclass, field
 
+from pydantic import BaseModel
+
 from facts.source import Source
+
+
+class Fields(BaseModel):
+    """One finding in a worker's reply: a task with its owner and deadline, or a claim."""
+
+    owner: str | None = ""
+    task: str = ""
+    due: str | None = ""
+    claim: str = ""
 
 
 @dataclass
@@ -25,6 +36,8 @@ class Statement:
     # The ranker's probability, where it proposed the place.
     rank: float | None = None
     sure: bool = True
+    # What was being discussed, where the words alone do not say.
+    topic: str = ""
     # No model had a part in it.
     by_code: bool = False
     # Why it is no finding after all. It is reported with this reason.

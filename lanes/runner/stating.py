@@ -10,9 +10,10 @@ from pydantic import BaseModel
 from core.models.types import ModelError, Prompt
 from facts.language import language_of, name_of
 from facts.source import Source
+from lanes.runner.citing import is_on_its_line
 from lanes.runner.showing import excerpt, sentence, window_text, windows
 from lanes.runner.spec import LaneSpec
-from lanes.runner.statement import Statement
+from lanes.runner.statement import Fields, Statement
 
 if TYPE_CHECKING:
     from core.models.model import Model
@@ -30,11 +31,8 @@ class Place:
     rank: float
 
 
-class Item(BaseModel):
-    owner: str | None = ""
-    task: str = ""
-    due: str | None = ""
-    claim: str = ""
+class Item(Fields):
+    topic: str | None = ""
 
 
 class Items(BaseModel):
@@ -48,9 +46,7 @@ def state(
     shown = list(windows(source, [place.index for place in places]))
     prompts = [_prompt(spec, source, place, window) for place, window in zip(places, shown, strict=True)]
     return [
-        answer
-        if isinstance(answer, ModelError)
-        else [_statement(spec, source, place, window, item) for item in answer.items]
+        answer if isinstance(answer, ModelError) else _statements(spec, source, place, window, answer)
         for place, window, answer in zip(places, shown, worker.ask(prompts, Items, _check), strict=True)
     ]
 
@@ -72,7 +68,7 @@ def _prompt(spec: LaneSpec, source: Source, place: Place, window: range) -> Prom
     text = _question(window_text(source, window), excerpt(source, sentence(source, place.index)).strip())
     if (language := language_of(source)) not in (None, "en"):
         text += f"\nWrite in {name_of(str(language))}."
-    names = ("owner", "task", "due") if spec.tasks else ("claim",)
+    names = ("topic", "owner", "task", "due") if spec.tasks else ("claim",)
     item = {
         "type": "object",
         "properties": {name: {"type": "string"} for name in names},
@@ -93,6 +89,14 @@ def _question(shown: str, line: str) -> str:
     return f"{shown}\n\nThe line: {line}"
 
 
+def _statements(spec: LaneSpec, source: Source, place: Place, window: range, answer: Items) -> list[Statement]:
+    first, *more = (_statement(spec, source, place, window, item) for item in answer.items)
+    for statement in more:
+        # A second task is often a neighbour's, or padding.
+        statement.sure &= is_on_its_line(statement)
+    return [first, *more]
+
+
 def _statement(spec: LaneSpec, source: Source, place: Place, window: range, item: Item) -> Statement:
     return Statement(
         source,
@@ -102,6 +106,7 @@ def _statement(spec: LaneSpec, source: Source, place: Place, window: range, item
         item.owner or "",
         item.due or "",
         window,
+        topic=item.topic or "",
         rank=place.rank,
         sure=place.rank >= spec.kinds[place.kind].sure_from,
     )
