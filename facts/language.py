@@ -23,10 +23,12 @@ def language_of(source: Source) -> str | None:
     """Return the two-letter code of a source's language, or None if it is not plain."""
     step = max(len(source.lines) // 100, 1)
     text = without_urls(" ".join(line.text for line in source.lines[::step]))[:SAMPLE]
-    if len(text.encode(errors="replace")) < SHORTEST:
-        return None
+    return language_in(text, SURE) if len(text.encode(errors="replace")) >= SHORTEST else None
+
+
+def language_in(text: str, sure: float = 0.0) -> str | None:
     code, probability = _identifier().classify(text)
-    return str(code) if probability >= SURE else None
+    return str(code) if probability >= sure else None
 
 
 def name_of(code: str) -> str:

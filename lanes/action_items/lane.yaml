@@ -9,8 +9,8 @@ question: Did this person commit to this task, or get given it, and is it still 
 canary_set: tasks
 kinds:
   task:
-    ask_from: 0.4
-    sure_from: 0.5
+    ask_from: 0.65
+    sure_from: 0.75
     word: |
       Write down the action item of that line, as JSON.
       topic: what is being discussed there, in 2 to 6 of the excerpt's words.

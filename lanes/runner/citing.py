@@ -16,7 +16,8 @@ from review.filter import MIN_QUOTE_WORDS
 
 MOST_SPANS = 4
 # What models write where there is no owner, and where all are.
-_NOBODY = {"", "nobody", "none", "someone", "somebody", "unknown", "unassigned", "we", "null", "n/a", "tbd"}
+_NOBODY = {"", "nobody", "no one", "none", "someone", "somebody", "we", "null", "n/a", "tbd"}
+_NOBODY |= {"unknown", "unassigned", "unspecified", "not specified"}
 _ALL = {"everyone", "everybody", "all"}
 
 
@@ -34,6 +35,7 @@ def finding_of(job: Job, statement: Statement, made_by: list[str]) -> Finding:
         evidence=evidence,
         verdict="DROP" if statement.dropped else "PENDING",
         reason=statement.dropped,
+        detail=statement.remark or None,
         tentative=not statement.sure,
         carries_on=statement.carries_on,
         rank=statement.rank and round(statement.rank, 3),
@@ -66,7 +68,7 @@ def owner_named(said: str, source: Source, index: int) -> str:
     if said in speakers:
         return said
     names = []
-    for name in re.split(r",? and |\s*&\s*", said.strip(" *_")):
+    for name in re.split(r",? and |\s*&\s*", said.strip(" *_[]()")):
         fitting = [speaker for speaker in speakers if same_person(name, speaker)]
         if name.lower() in ("i", "me") and not fitting:
             name = source.lines[index].speaker

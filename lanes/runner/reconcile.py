@@ -15,7 +15,7 @@ from core.text.phrases import shorten
 from facts.names import EVERYONE, same_person
 from facts.outline import parents
 from facts.source import Source, once_a_source
-from facts.words import content_words
+from facts.words import content_words, overlap
 from lanes.runner.citing import deadline_at, is_on_its_line, owner_named, said_at
 from lanes.runner.places import Ranks
 from lanes.runner.showing import excerpt
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from core.models.model import Model
 
 # The share of the shorter wording's words that the other has: below it, two findings are not compared.
-MAY_BE_SAME = 0.25
+MAY_BE_SAME = 0.3
 # The ranker's probability from which a line may change a task; and how near it needs no word of the task.
 MAY_CHANGE, JUST_AFTER = 0.5, 3
 MOST_ASKED = 2
@@ -84,7 +84,9 @@ def merge_repeats(worker: "Model", statements: Sequence[Statement]) -> list[Stat
     by_word: dict[str, list[Statement]] = {}
     by_line: dict[int, list[Statement]] = {}
     # The surest wording stays, and structure is surest of all.
-    for statement in sorted(statements, key=lambda each: (each.by_code, each.sure, each.rank or 1), reverse=True):
+    for statement in sorted(
+        statements, key=lambda each: (each.by_code, each.sure, each.rank or 1), reverse=True
+    ):
         own = content_words(statement.words) - content_words(statement.owner)
         sharing = {id(other): other for word in own for other in by_word.get(word, ())[-50:]}
         alike = sorted(sharing.values(), key=lambda other: -_likeness(statement, other))
@@ -104,7 +106,12 @@ def merge_repeats(worker: "Model", statements: Sequence[Statement]) -> list[Stat
 
 def _echoes(one: Statement, other: Statement) -> bool:
     """Whether two places of one exchange, such as a request and its "will do", give one person one task."""
-    if one.source.kind != "transcript" or one.rank is None or one.index == other.index or one.kind != other.kind:
+    if (
+        one.source.kind != "transcript"
+        or one.rank is None
+        or one.index == other.index
+        or one.kind != other.kind
+    ):
         return False
     same_owner = one.owner == other.owner or same_person(one.owner, other.owner)
     return same_owner and not (is_on_its_line(one) and is_on_its_line(other))
@@ -179,16 +186,26 @@ def apply_changes(worker: "Model", statement: Statement, later: Source, lines: r
         change = ask(worker, CHANGE, change_question(statement.owner, statement.words, shown), Change)
         if change is None or change.now == "unchanged":
             continue
+        new_owner = owner_named(change.owner, later, index)
+        if change.now == "handed on" and not _may_take_on(new_owner, later, index, ranks):
+            continue
         statement.changed_in = (later, index)
         statement.dropped = ""
         if change.now in ("done", "called off"):
             quote = json.dumps(shorten(said_at(later, index), 200), ensure_ascii=False)
             statement.dropped = f"{worker.name} read a later line as saying that it is {change.now}: {quote}"
         elif change.now == "handed on":
-            statement.owner = owner_named(change.owner, later, index) or statement.owner
+            statement.owner = new_owner
         if change.now == "moved" or change.due:
             statement.deadline = change.due
         statement.by_code = False
+
+
+def _may_take_on(owner: str, source: Source, index: int, ranks: Ranks) -> bool:
+    """Whether the line names this person, or is their own offer. Merely speaking next is neither."""
+    offers = index not in ranks or ranks[index]["task"] >= MAY_CHANGE
+    speaker = source.lines[index].speaker if offers else ""
+    return overlap(owner, f"{speaker} {said_at(source, index)}") > 0
 
 
 def change_question(owner: str, task: str, later: str) -> str:
@@ -203,10 +220,16 @@ def _may_change(statement: Statement, later: Source, lines: range, ranks: Ranks)
             continue
         if index in ranks and ranks[index]["change"] < MAY_CHANGE:
             continue
-        shared = counts[index]
-        is_near = later is statement.source and later.kind != "note" and index - statement.index <= JUST_AFTER
-        # With no ranker to say that the line changes anything, it has to name more of the task.
-        if (shared or is_near) if index in ranks else shared >= min(2, len(subject)) > 0:
+        shared, line = counts[index], later.lines[index]
+        if index not in ranks:
+            if shared >= min(2, len(subject)) > 0:
+                yield index
+            continue
+        # A small worker finds a change in almost any line, so it gets only those that are plainly about this.
+        is_talk = later.kind != "note"
+        is_near = is_talk and later is statement.source and index - statement.index <= JUST_AFTER
+        involves_owner = is_talk and overlap(statement.owner, f"{line.speaker} {line.addressee} {line.text}")
+        if is_near or (shared and involves_owner) or 2 * shared >= max(len(subject), 3):
             yield index
 
 

@@ -38,6 +38,8 @@ class Statement:
     sure: bool = True
     # What was being discussed, where the words alone do not say.
     topic: str = ""
+    # What code did to the worker's answer, for the report.
+    remark: str = ""
     # No model had a part in it.
     by_code: bool = False
     # Why it is no finding after all. It is reported with this reason.

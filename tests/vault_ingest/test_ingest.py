@@ -395,7 +395,9 @@ def test_after_a_lost_database_no_note_is_written_twice(home, server, states_its
     home.run("ingest")
     if not states_its_source:
         for name, text in notes(home).items():
-            home.write(f"vault/Nightlanes/Sources/{name}.md", re.sub("source_sha256: .*\n", "", text, **options))
+            home.write(
+                f"vault/Nightlanes/Sources/{name}.md", re.sub("source_sha256: .*\n", "", text, **options)
+            )
     before, topics, asked = notes(home), set(notes(home, "Topics")), len(server.asked("big"))
     shutil.rmtree(home.state)
     home.write("inbox/tax.md", TAX)
