@@ -100,6 +100,7 @@ def build_parser() -> argparse.ArgumentParser:
     about = draft.add_mutually_exclusive_group(required=True)
     about.add_argument("item", nargs="?", metavar="ID")
     about.add_argument("--person", metavar="NAME", help="one nudge for all that this person owes")
+    add("mcp", "cli.mcp:mcp", "serve the read-only tools to your own assistant, over stdio")
     return parser
 
 

@@ -68,6 +68,14 @@ class Update(Record):
     now: Literal["done", "dropped", "moved", "handed on", "ticked", "cancelled"]
 
 
+class Revisit(Record):
+    """What a later decision does to an earlier one. Each is named by the id of its finding."""
+
+    earlier: str
+    later: str
+    how: Literal["replaces", "repeats"]
+
+
 class Finding(Record):
     id: str = ""
     claim: str
@@ -98,10 +106,16 @@ class Finding(Record):
     carries_on: str | None = None
     # Set when it is no task, but says what became of one. Its owner and due date are then the new ones.
     update_of: Update | None = None
+    # Set when it says what became of a decision. The later one's quotes come first.
+    revisits: Revisit | None = None
     # Why a firm, kept finding has no queue item.
     not_queued: str | None = None
     # The identity marks of the model that made it, so that it is not asked to review itself.
     made_by: list[str] = []
+
+    @property
+    def looks_back(self) -> bool:
+        return bool(self.update_of or self.revisits)
 
 
 class Coverage(Record):

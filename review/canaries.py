@@ -55,8 +55,8 @@ def case_for(passed: Passed, claim: str) -> Case:
 
 
 def _kind_of(passed: Passed) -> tuple[str, str]:
-    # What became of a task is a plain claim. The task question would reject it for being done.
-    if passed.finding.update_of:
+    # What became of a task or a decision is a plain claim. The lane's question would reject it.
+    if passed.finding.looks_back:
         return "claims", DEFAULT_QUESTION
     return passed.report.canary_set, question_for(passed.report)
 

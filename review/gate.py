@@ -8,9 +8,10 @@ from review.filter import filter_report
 from review.reviewer import Review
 
 
-def judge_report(run: Run, report: Report, folder: Path | None = None, *, titled: bool = False) -> None:
+def judge_report(
+    run: Run, report: Report, folder: Path | None = None, *, titled: bool = False, reuse_pass: bool = False
+) -> None:
     """Filter and review a report, setting its verdicts. Nothing is stored or queued."""
-    Review(
-        run, filter_report(report, folder, titled=titled, me=run.config.my_name), judged=lambda *_: None
-    ).judge_all()
+    passed = filter_report(report, folder, titled=titled, me=run.config.my_name)
+    Review(run, passed, judged=lambda *_: None, reuse_pass=reuse_pass).judge_all()
     report.settle()

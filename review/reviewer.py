@@ -2,14 +2,16 @@
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from core.models.model import Model
 from core.models.types import Case, ModelError, ModelUnavailable
-from core.report import Report
+from core.report import TASKS, Report
 from core.run import Run
 from review import canaries
-from review.canaries import PASS_MARK, PLANTED, Canary, question_for
+from review.canaries import Canary, question_for
+from review.context import context
+from review.exams import Exam, Score, recent_pass, remember
 from review.filter import Passed
 from review.quotes import spoken_by
 
@@ -18,41 +20,23 @@ IS_THE_MAKER = "is the model that made this finding"
 # How many findings ride among the canaries: enough to hide them, few enough to lose if it fails.
 MIXED_IN = 10
 
-Score = float | ModelError
-
-
-@dataclass
-class Exam:
-    right: int = 0
-    wrong: int = 0
-
-    @property
-    def passed(self) -> bool:
-        return self.right >= PASS_MARK
-
-    @property
-    def failed(self) -> bool:
-        return self.wrong > PLANTED - PASS_MARK
-
-    def mark(self, canary: Canary, score: Score, threshold: float) -> None:
-        if isinstance(score, ModelUnavailable):
-            return
-        if not isinstance(score, ModelError) and (score >= threshold) == canary.true:
-            self.right += 1
-        else:
-            self.wrong += 1
-
-    def __str__(self) -> str:
-        return f"got {self.right} of {self.right + self.wrong} planted findings right"
-
 
 class Review:
     """One run's review. Each reviewer sits one exam, however many reports it then judges."""
 
     def __init__(
-        self, run: Run, findings: Sequence[Passed], judged: Callable[[Report, list[Passed]], None]
+        self,
+        run: Run,
+        findings: Sequence[Passed],
+        judged: Callable[[Report, list[Passed]], None],
+        *,
+        reuse_pass: bool = False,
     ) -> None:
-        """`judged` is called with a report and its findings whose verdicts may now be stored."""
+        """`judged` is called with a report and its findings whose verdicts may now be stored.
+
+        With `reuse_pass`, a reviewer that passed an exam lately sits none.
+        """
+        self._reuse_pass = reuse_pass
         self._run = run
         self._findings = findings
         self._judged = judged
@@ -89,7 +73,8 @@ class Review:
 
     def _judge_with(self, model: Model, findings: list[Passed], own_work: bool) -> str:
         """Give the verdicts that this model can, and return why it could not give the rest."""
-        exam = self._exams.setdefault(model.about.identity, Exam())
+        earlier = recent_pass(self._run.db, model) if self._reuse_pass else None
+        exam = self._exams.setdefault(model.about.identity, earlier or Exam())
         report = findings[0].report
         start = 0
         while start < len(findings) and not (exam.failed or model.down or self._run.out_of_time()):
@@ -138,6 +123,9 @@ class Review:
                     exam.mark(entry, score, model.grade.threshold)
             if exam.passed:
                 waiting = [entry for entry in waiting if isinstance(entry, int)]
+        # The builtin judge has other weights for tasks, so they show nothing of how it judges claims.
+        if model.about.chats or all(passed.report.canary_set != TASKS for passed in self._findings):
+            remember(self._run.db, model, exam)
         if exam.passed:
             self._run.note(f"Reviewer {model.name}", "OK", f"reviewer {exam}")
         elif exam.failed:
@@ -150,7 +138,15 @@ def _case(passed: Passed) -> Case:
         # Without their surroundings, where the disputed words may stand and support themselves.
         lines = [spoken_by(line) for citation in passed.citations[1:] for line in citation.lines]
         return Case("\n".join(lines), passed.finding.evidence[0].quote, question_for(passed.report))
-    return canaries.case_for(passed, passed.shown.claim)
+    case = canaries.case_for(passed, passed.shown.claim)
+    if passed.finding.revisits:
+        # Only the later decision's lines, since the earlier one's bear out the earlier decision.
+        quotes = passed.finding.evidence
+        later = [
+            each for each, quote in zip(passed.citations, quotes, strict=True) if quote.date == quotes[0].date
+        ]
+        return replace(case, evidence=context(later))
+    return case
 
 
 def _with_own_question(model: Model, batch: list[Passed], scores: list[Score]) -> list[Score]:
@@ -161,7 +157,7 @@ def _with_own_question(model: Model, batch: list[Passed], scores: list[Score]) -
     supported = [
         i
         for i, score in enumerate(scores)
-        if isinstance(score, float) and score >= model.grade.threshold and not batch[i].finding.update_of
+        if isinstance(score, float) and score >= model.grade.threshold and not batch[i].finding.looks_back
     ]
     answers = model.judge([replace(_case(batch[index]), question=report.question) for index in supported])
     second = dict(zip(supported, answers, strict=True))

@@ -12,6 +12,7 @@ from core.schedule.due import is_running
 from core.schedule.steps import lane_step
 from core.state import runs
 from core.text.phrases import count
+from review.decision_log import write_log
 from review.external import read_external, write_external
 from review.filter import Passed, filter_report
 from review.moved import MovedSources
@@ -54,6 +55,7 @@ def review_step(run: Run, report: Path | None = None) -> str:
         _publish(run, reports)
     checklist.sync(run)
     write_pages(run)
+    write_log(run)
     return tally(findings).capitalize() if findings else "Nothing to review"
 
 

@@ -1,79 +1,118 @@
-"""Has a worker answer from the passages, and keeps the sentences that pass the gate."""
+"""Has a worker answer, and keeps the sentences that pass the gate."""
 
-from string import ascii_uppercase
-
-from assistant.ask.offer import Offer
-from assistant.ask.prompts import MOST_SENTENCES, Answer, Said, prompt_for
-from assistant.ask.result import Loss, Result, Sentence, evidence_for
+from assistant.ask.loop import get_answer
+from assistant.ask.offered import Offered
+from assistant.ask.prompts import MOST_SENTENCES, Said
+from assistant.ask.restating import Unanswered, restated
+from assistant.ask.result import Loss, Result, Sentence
+from assistant.tools.corpus import Corpus
+from assistant.tools.entries import Entry, Quote, evidence_for
 from core.models.model import Model
 from core.models.types import ModelError
-from core.report import Finding, Report, ReportSource
+from core.report import Finding, Report, ReportSource, Verdict
 from core.run import Run, log
 from core.text.phrases import one_line
 from core.text.secrets import mask
 from review.gate import judge_report
 
-# The worker's share of the time that is left. The rest is the reviewer's.
+# The worker's share of the time that is left. The rest is for checking.
 WORKERS_SHARE = 0.7
 
 
-def answer(run: Run, question: str, offers: list[Offer], result: Result) -> None:
-    lettered = dict(zip(ascii_uppercase, offers, strict=False))
+def answer(run: Run, corpus: Corpus, question: str, offered: Offered, result: Result) -> None:
     try:
         with run.limited_to(run.seconds_left() * WORKERS_SHARE):
-            worker, reply = run.router.ask("worker", prompt_for(question, lettered, run.config.me), Answer)
+            answered = get_answer(run, corpus, question, offered)
     except ModelError as error:
         result.unfinished = str(error)
         return
+    if answered is None:
+        return
+    worker, reply = answered
     log.info("%s: %s", worker.name, mask(str(reply)))
     if not reply.answered:
         return
-    report = Report(
-        lane="ask", queued=False, question=f"Does the evidence give this as an answer to “{question}”?"
-    )
-    proposed = {one_line(mask(said.text)): _cited(said, lettered) for said in reply.sentences}
-    findings = {}
-    for number, (text, cited) in enumerate(proposed.items()):
-        if number >= MOST_SENTENCES:
-            result.dropped.append(Loss(text, "DROP", f"It is over the limit of {MOST_SENTENCES} sentences."))
-        elif not cited or any(offer.passage for offer in cited):
-            findings[text] = _add_finding(report, text, cited, worker)
-    judge_report(run, report, titled=True)
+    result.is_list = reply.is_list
+    proposed = {one_line(mask(said.text)): _cited(said, offered) for said in reply.sentences}
+    for text in list(proposed)[MOST_SENTENCES:]:
+        result.dropped.append(Loss(text, "DROP", f"It is over the limit of {MOST_SENTENCES} sentences."))
+        del proposed[text]
+    claims = {text: cited for text, cited in proposed.items() if not cited or any(e.passage for e in cited)}
+    report = _judged(run, worker, question, claims)
+    kept = report.with_verdict("KEEP")
+    if kept and report.reviewer and not _reads_questions(run, report.reviewer):
+        cited = [entry for finding in kept for entry in claims[finding.claim]]
+        verdict, reason = _whether_it_answers(run, worker, question, kept, cited)
+        for finding in kept:
+            finding.verdict, finding.reason = verdict, reason
+    findings = {finding.claim: finding for finding in report.findings}
     for text, cited in proposed.items():
         _settle(findings.get(text), cited, result)
 
 
-def _cited(said: Said, lettered: dict[str, Offer]) -> list[Offer]:
+def _cited(said: Said, offered: Offered) -> list[Entry]:
     letters = dict.fromkeys(letter.strip("[] ").upper() for letter in [said.passage, said.also or ""])
-    return [lettered[letter] for letter in letters if letter in lettered]
+    return [offered.entries[letter] for letter in letters if letter in offered.entries]
 
 
-def _add_finding(report: Report, text: str, cited: list[Offer], worker: Model) -> Finding:
-    finding = Finding(claim=text, made_by=sorted(worker.about.marks))
-    for offer in cited:
-        if offer.passage:
-            source, number = offer.passage.source, len(report.sources) + 1
+def _judged(run: Run, worker: Model, question: str, claims: dict[str, list[Entry]]) -> Report:
+    report = Report(
+        lane="ask", queued=False, question=f"Does the evidence give this as an answer to “{question}”?"
+    )
+    for claim, cited in claims.items():
+        finding = Finding(claim=claim, made_by=sorted(worker.about.marks))
+        for passage in {entry.quote: entry.passage for entry in cited if entry.passage}.values():
+            source, number = passage.source, len(report.sources) + 1
             report.sources.append(ReportSource(id=number, path=str(source.path), sha256=source.sha256))
-            finding.evidence.append(evidence_for(offer.passage, number))
-    report.findings.append(finding)
-    return finding
+            finding.evidence.append(evidence_for(passage, number))
+        report.findings.append(finding)
+    judge_report(run, report, titled=True, reuse_pass=True)
+    return report
 
 
-def _settle(finding: Finding | None, cited: list[Offer], result: Result) -> None:
+def _reads_questions(run: Run, reviewer: str) -> bool:
+    try:
+        return run.router.model(reviewer).about.chats
+    except ModelError:
+        return False
+
+
+def _whether_it_answers(
+    run: Run, worker: Model, question: str, kept: list[Finding], cited: list[Entry]
+) -> tuple[Verdict, str]:
+    try:
+        statement = mask(restated(worker, question, " ".join(finding.claim for finding in kept)))
+    except Unanswered as why:
+        return "REJECT", str(why)
+    except ModelError as error:
+        return "HELD", f"It could not be checked for answering the question: {error}."
+    (finding,) = _judged(run, worker, question, {statement: cited}).findings
+    log.info("%s, restated: %s %s", finding.verdict, statement, finding.reason)
+    return finding.verdict, f"As an answer to the question it says “{statement}” {finding.reason}"
+
+
+def _settle(finding: Finding | None, cited: list[Entry], result: Result) -> None:
     """Give the sentence if it was kept, and otherwise the records that it cites, in their own words.
 
-    A queue item has passed the gate already, and code measured a fact.
+    A queue item or a decision has passed the gate already, and code measured a fact.
     """
     if finding and finding.verdict == "KEEP":
-        quotes = [offer.quote for offer in cited if offer.passage]
+        quotes = [entry.quote for entry in cited if entry.passage]
         result.sentences.append(Sentence(finding.claim, quotes, finding.claim))
+        for newer in (entry.newer for entry in cited if entry.newer):
+            _give_record(newer, result)
         return
     if finding:
         log.info("%s: %s %s", finding.verdict, finding.claim, finding.reason)
         result.dropped.append(Loss(finding.claim, finding.verdict, finding.reason))
         if finding.verdict == "HELD":
             result.unfinished = finding.reason
-    for quote in (offer.quote for offer in cited if not offer.passage):
-        sentence = Sentence(quote.task or f"{quote.text.rstrip('.')}.", [quote])
-        if sentence not in result.sentences:
-            result.sentences.append(sentence)
+    for entry in (entry for entry in cited if not entry.passage):
+        for quote in filter(None, [entry.newer, entry.quote]):
+            _give_record(quote, result)
+
+
+def _give_record(quote: Quote, result: Result) -> None:
+    sentence = Sentence(quote.task or f"{quote.text.rstrip('.')}.", [quote])
+    if sentence not in result.sentences:
+        result.sentences.append(sentence)

@@ -1,37 +1,20 @@
 """What `ask` found, and how it is shown."""
 
-import datetime as dt
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any
 
-from core.report import Evidence, Verdict
+from assistant.tools.entries import Quote
+from core.report import Verdict
 from core.text.phrases import count, one_line, shorten
-from facts.passages import Passage
-from review.quotes import cut
-from review.reports import describe
 
-QUOTE_WIDTH = 600
-
-
-@dataclass(frozen=True)
-class Quote:
-    kind: Literal["source", "queue", "fact"]
-    text: str
-    # Where a person finds it.
-    location: str
-    path: str | None = None
-    lines: tuple[int, int] | None = None
-    speaker: str | None = None
-    date: dt.date | None = None
-    # For a queue item: the task that the quote stands behind.
-    task: str | None = None
+QUOTE_WIDTH, GLANCE_WIDTH = 600, 160
 
 
 @dataclass(frozen=True)
 class Sentence:
     text: str
     quotes: list[Quote]
-    # What the reviewer judged; None where the words are a queue item's or a fact's own.
+    # What the reviewer judged; None where the words are a record's own.
     claim: str | None = None
 
 
@@ -52,6 +35,11 @@ class Result:
     # Why there may be an answer that is not given.
     unfinished: str = ""
     remarks: list[str] = field(default_factory=list)
+    # Whether the question asks for a list, and whether more fitted it than the worker saw.
+    is_list: bool = False
+    partial: bool = False
+    # The worker's own calls of tools.
+    calls: list[str] = field(default_factory=list)
 
     @property
     def verdict(self) -> str:
@@ -65,6 +53,8 @@ class Result:
             "sentences": [asdict(each) | {"quote": asdict(each.quotes[0])} for each in self.sentences],
             "dropped": [asdict(loss) for loss in self.dropped],
             "passages": [asdict(passage) for passage in self.passages],
+            "partial": self.partial,
+            "calls": self.calls,
         }
 
     def as_text(self) -> str:
@@ -78,22 +68,12 @@ class Result:
         return "\n\n".join([*parts, *map(one_line, self.remarks)])
 
 
-def evidence_for(passage: Passage, source_id: int = 0) -> Evidence:
-    first = passage.lines[0]
-    return Evidence(
-        source=source_id,
-        quote=cut(passage.lines),
-        lines=(first.number, passage.lines[-1].number),
-        speaker=first.speaker or None,
-        date=passage.source.date_of(first),
-        place=first.place or None,
-    )
-
-
-def quote_of(passage: Passage) -> Quote:
-    cited, path = evidence_for(passage), str(passage.source.path)
-    location = f"{path}, {describe.where(cited)}, {cited.date}"
-    return Quote("source", cited.quote, location, path, cited.lines, cited.speaker, cited.date)
+def at_a_glance(quotes: list[Quote]) -> str:
+    rows = [
+        f"    {shorten(each.task or each.text, GLANCE_WIDTH)}\n    {one_line(each.location)}"
+        for each in quotes
+    ]
+    return "\n".join(["Reading:", *rows, ""])
 
 
 def _listed(quote: Quote) -> str:

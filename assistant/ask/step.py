@@ -1,61 +1,82 @@
-"""The step: code finds the passages, a worker answers from them, and the gate judges the answer."""
+"""The step: code finds the first passages, a worker answers, and the gate judges the answer."""
 
-from assistant.ask.offer import Offer, from_a_file
-from assistant.ask.result import Quote, Result
-from assistant.ask.sheet import from_the_sheet
-from assistant.ask.sources import refreshed_index
-from assistant.ask.tasks import current_items, from_the_queue
-from core.errors import UsageError
+import sys
+
+from assistant.ask.first_look import PASSAGES, first_look
+from assistant.ask.offered import Offered
+from assistant.ask.result import Result, at_a_glance
+from assistant.tools.arguments import MOST_CHARACTERS
+from assistant.tools.corpus import Corpus
+from assistant.tools.entries import Kind, Quote, ToolError
+from core.errors import Held, UsageError
 from core.run import Run
 from core.text.phrases import count, one_line
 from core.text.secrets import mask
-from facts.search.retrieval import Search
 from facts.words import content_words
 
-PASSAGES = 5
-MAX_QUESTION_CHARACTERS = 500
+INDEXING_SHARE = 0.25
+MAY_BE_PARTIAL: dict[Kind, str] = {
+    "source": "A list may be partial: more passages fit the question than were read.",
+    "queue": "A list may be partial: the queue has more items than were read. See `nightlanes queue`.",
+    "decision": "A list may be partial: more decisions fit than were read. See the note Decisions.",
+    "fact": "A list may be partial: more facts fit than were read. See `nightlanes status`.",
+}
 
 
 def ask(run: Run, question: str) -> str:
-    if len(question) > MAX_QUESTION_CHARACTERS:
-        raise UsageError(
-            f"The question is over the limit of {MAX_QUESTION_CHARACTERS} characters. Shorten it."
-        )
     question = mask(one_line(question))
-    items = current_items(run)
-    tasks, more_tasks = from_the_queue(run, question, items)
+    if len(question) > MOST_CHARACTERS:
+        raise UsageError(f"The question is over the limit of {MOST_CHARACTERS} characters. Shorten it.")
+    _read_ticks(run)
+    corpus, result = Corpus(run.config, run.db, run.step.budget * INDEXING_SHARE), Result()
+    try:
+        offered = first_look(corpus, question)
+    except ToolError as error:
+        raise Held(str(error)) from None
     # "What do I have to do?" has no such word either, but the queue can answer it.
-    if not content_words(question) and not (question and tasks):
+    if not content_words(question) and not (question and offered.entries):
         raise UsageError(
             'The question has no word to search for. Try: nightlanes ask "who sends the budget?"'
         )
-    result = Result()
-    hits = Search(refreshed_index(run, result.remarks), question).best(PASSAGES)
-    offers = _best_first([from_a_file(hit, items) for hit in hits], from_the_sheet(run, question) + tasks)
-    if offers:
-        from assistant.ask.answering import answer
+    if sys.stderr.isatty() and (first := _closest([], offered)):
+        print(at_a_glance(first), file=sys.stderr, flush=True)
 
-        answer(run, question, offers, result)
+    from assistant.ask.answering import answer
+
+    answer(run, corpus, question, offered, result)
     cited = [quote for sentence in result.sentences for quote in sentence.quotes]
-    result.passages = _closest(cited, offers)
-    if more_tasks and any(quote.kind == "queue" for quote in cited or result.passages):
-        result.remarks.append(more_tasks)
-    if result.unfinished:
-        run.hold(result.unfinished)
+    result.passages = _closest(cited, offered)
+    result.calls = [str(call) for call in offered.calls]
+    _say_what_is_missing(run, corpus, offered, result)
     run.outcome.extra |= result.as_json()
     run.outcome.text = result.as_text()
     given = f"Answered in {count(len(result.sentences), 'sentence')}" if result.sentences else "No answer"
     return " ".join([f"{given}; {count(len(result.passages), 'passage')} found.", *result.remarks])
 
 
-def _best_first(found: list[Offer], records: list[Offer]) -> list[Offer]:
-    """A record goes before the files' passages if it touches as much of the question as any of them."""
-    best = max((offer.coverage for offer in found), default=0)
-    records = sorted(records, key=lambda offer: -offer.coverage)
-    leading = sum(offer.coverage >= best for offer in records)
-    return records[:leading] + found + records[leading:]
+def _read_ticks(run: Run) -> None:
+    """What was ticked off in the note is no longer owed."""
+    if run.config.vault.is_dir() and run.db.execute("SELECT 1 FROM queue").fetchone():
+        from review.queue import checklist
+
+        checklist.sync(run)
 
 
-def _closest(cited: list[Quote], offers: list[Offer]) -> list[Quote]:
-    touching = [offer.quote for offer in offers if offer.coverage > 0]
+def _say_what_is_missing(run: Run, corpus: Corpus, offered: Offered, result: Result) -> None:
+    result.remarks += corpus.unreadable()
+    for why in corpus.missing_folders():
+        run.fail(why)
+    for why in filter(None, [*corpus.unindexed(), result.unfinished]):
+        run.hold(why)
+    kinds = {quote.kind for sentence in result.sentences for quote in sentence.quotes}
+    if not (result.is_list or len(result.sentences) > 1):
+        # One task is seldom all that a question about the queue is after.
+        kinds = (kinds or {quote.kind for quote in result.passages}) & {"queue"}
+    remarks = [MAY_BE_PARTIAL[kind] for kind in sorted(kinds & offered.partial)]
+    result.partial = bool(remarks)
+    result.remarks += remarks
+
+
+def _closest(cited: list[Quote], offered: Offered) -> list[Quote]:
+    touching = [entry.quote for entry in offered.entries.values() if entry.coverage > 0]
     return list(dict.fromkeys(cited + touching))[:PASSAGES]

@@ -69,8 +69,9 @@ class Index:
         rows = self._db.execute("SELECT path, problem FROM index_files WHERE problem NOT NULL ORDER BY path")
         return [f"{os.fsdecode(path)} {problem}" for path, problem in rows]
 
-    def newest_first(self) -> list[int]:
-        return [row[0] for row in self._db.execute("SELECT id FROM index_blocks ORDER BY date DESC")]
+    def newest_first(self, since: dt.date = dt.date.min, until: dt.date = dt.date.max) -> list[int]:
+        query = "SELECT id FROM index_blocks WHERE date BETWEEN ? AND ? ORDER BY date DESC, id"
+        return [row[0] for row in self._db.execute(query, (str(since), str(until)))]
 
     def blocks_with(self, stems: Collection[str], among: Literal["words", "speakers"] = "words") -> set[int]:
         query = " OR ".join(f'{among}:"{stem}"' for stem in stems)
@@ -133,12 +134,12 @@ def is_heading(line: Line) -> bool:
 
 
 def _blocks(source: Source) -> Iterator[tuple[str, range]]:
-    """Yield each block's title and sentences. A heading starts a new one."""
+    """Yield each block's title and sentences. A heading or another day starts a new one."""
     stem = mask(source.path.stem)
     name = source.title if source.title in stem or source.kind == "mail" else f"{stem}: {source.title}"
     title, start, size = name, 0, 0
     for index, line in enumerate(source.lines):
-        if size and (size >= BLOCK_WORDS or is_heading(line)):
+        if size and (size >= BLOCK_WORDS or is_heading(line) or line.date != source.lines[start].date):
             yield title, range(start, index)
             start, size = index, 0
         if is_heading(line) and (heading := line.text.lstrip("# ")[:200]) != source.title:

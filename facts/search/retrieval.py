@@ -1,15 +1,17 @@
 """Finds the passages closest to a question: blocks by the index, then sentences within their surroundings."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 from heapq import nlargest
+from itertools import islice
 
 from facts.passages import Passage, word_count
 from facts.search.index import MARGIN, Block, Index, is_heading
 from facts.words import content_words
 
-BLOCKS_READ = 100
+# Reading stops at so many blocks with a hit, or at so many in all.
+BLOCKS_READ, MOST_BLOCKS = 100, 2000
 # What a word of the question counts for, by where it stands.
 IN_THE_TITLE, AS_THE_SPEAKER, NEXT_TO_IT, NEARBY = 0.7, 0.7, 0.55, 0.4
 # Breaks ties: a sentence gains this much when its surroundings repeat the question's words.
@@ -42,11 +44,16 @@ class Search:
             for block in blocks:
                 self._promise[block] += weight * (1 if block in said else AS_THE_SPEAKER)
 
-    def best(self, most: int) -> list[Hit]:
-        """Return passages that neither overlap nor repeat each other, the best first, then the newest."""
+    def best(self, most: int, among: Container[int], fits: Callable[[Passage], bool]) -> list[Hit]:
+        """Return passages that neither overlap nor repeat each other, the best first, then the newest.
+
+        They come from the blocks `among`, and each `fits`.
+        """
         promise = self._promise.__getitem__
-        blocks = nlargest(BLOCKS_READ, filter(promise, self._promise), key=promise)
-        hits = [hit for block in blocks for hit in self._hits(self._index.block(block))]
+        promising = (block for block in self._promise if promise(block) and block in among)
+        blocks = map(self._index.block, nlargest(MOST_BLOCKS, promising, key=promise))
+        fitting = ([hit for hit in self._hits(block) if fits(hit.passage)] for block in blocks)
+        hits = [hit for found in islice(filter(None, fitting), BLOCKS_READ) for hit in found]
         hits.sort(key=lambda hit: (hit.score, hit.passage.source.date_of(hit.passage.lines[0])), reverse=True)
         chosen: list[Hit] = []
         for hit in hits:

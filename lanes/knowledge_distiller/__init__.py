@@ -4,9 +4,11 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 from core.text.phrases import count
+from lanes.knowledge_distiller.replacing import compare_decisions
 from lanes.knowledge_distiller.topics import arrange, source_topic
 from lanes.runner.job import Job
 from lanes.runner.reading import read_sources
+from review import decisions
 from review.reports import store
 
 if TYPE_CHECKING:
@@ -14,7 +16,7 @@ if TYPE_CHECKING:
     from lanes.runner.statement import Statement
 
 # What a reader is told of each kind in lane.yaml.
-LABELS = {"decision": "decision", "lesson": "lesson", "question": "open question"}
+LABELS = {"decision": decisions.LABEL, "lesson": "lesson", "question": "open question"}
 
 
 def gather(job: Job) -> None:
@@ -25,6 +27,8 @@ def gather(job: Job) -> None:
         arrange(job)
         # Topics are known only once all is read, and change findings that are already stored.
         store.save(job.run.db, job.stored)
+    if not job.report.outage:
+        compare_decisions(job)
 
 
 def _take(job: Job, statement: "Statement", worker: "Model") -> None:

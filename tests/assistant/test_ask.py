@@ -210,7 +210,7 @@ def test_a_list_from_a_longer_queue_is_said_to_be_partial(home, queued, pair, mo
     assert "nightlanes queue" not in home.cli("ask", "what does Dana owe?").out
     items = queue.items
     monkeypatch.setattr(queue, "items", lambda *given: items(*given) * 6)
-    assert "The queue has 6 unfinished items" in home.cli("ask", "what does Dana owe?").out
+    assert "the queue has more items than were read" in home.cli("ask", "what does Dana owe?").out
 
 
 def test_with_no_model_up_the_queue_item_is_listed_first(home, queued):
