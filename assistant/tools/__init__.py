@@ -22,7 +22,7 @@ LOCK_WAIT = 60
 
 class Tool(NamedTuple):
     arguments: type[arguments.Arguments]
-    work: Callable[[Corpus, Any], Found]
+    carry_out: Callable[[Corpus, Any], Found]
 
     @property
     def description(self) -> str:
@@ -44,7 +44,7 @@ def run_tool(corpus: Corpus, name: str, given: Mapping[str, Any]) -> Found:
         checked = _checked(name, given)
         # Two processes must not update the index at once.
         with state.lock(corpus.config.state, "tools").acquire(timeout=LOCK_WAIT):
-            return _safe(TOOLS[name].work(corpus, checked))
+            return _safe(TOOLS[name].carry_out(corpus, checked))
     except Timeout:
         raise ToolError("Another question is still using the index. Try again.") from None
     except ToolError as error:

@@ -98,7 +98,9 @@ def test_the_first_passages_show_before_any_model_is_asked(home, server, replies
     assert "revised budget" in shown[0]
 
 
-@pytest.mark.parametrize(("notes", "is_list", "partial"), [(9, True, True), (9, False, False), (2, True, False)])
+@pytest.mark.parametrize(
+    ("notes", "is_list", "partial"), [(9, True, True), (9, False, False), (2, True, False)]
+)
 def test_a_list_from_some_of_the_passages_may_be_partial(home, replies, notes, is_list, partial):
     for number in range(notes):
         home.write(f"vault/{number}.md", f"Lamps are sold in the shop at pier {number}.")
@@ -149,7 +151,9 @@ def test_a_blind_reviewer_judges_the_restated_question(home, server, replies, bl
     assert "Claim: The budget is due by Friday.\n" in server.asked("judge")[-1]
 
 
-@pytest.mark.parametrize("gap", ["Lukas", None, "the strap supplier", "risk " * (restating.MOST_GAP_WORDS + 1)])
+@pytest.mark.parametrize(
+    "gap", ["Lukas", None, "the strap supplier", "risk " * (restating.MOST_GAP_WORDS + 1)]
+)
 def test_a_true_sentence_that_misses_the_question_is_no_answer(home, replies, blind_reviewer, gap):
     copied = saying("There is a risk that the strap supplier misses the deadline.")
     restated = {"statement": "The strap supplier is ___."}

@@ -16,7 +16,9 @@ def test_a_client_uses_the_tools_over_stdio_and_no_port_is_open(home):
     arguments = ["-m", "cli.main", "--config", str(home.file), "mcp"]
 
     async def talk():
-        async with Client(StdioServerParameters(command=sys.executable, args=arguments, cwd=PROJECT)) as client:
+        async with Client(
+            StdioServerParameters(command=sys.executable, args=arguments, cwd=PROJECT)
+        ) as client:
             listed = (await client.list_tools()).tools
             assert [tool.name for tool in listed] == ["search", "read", "tasks", "decisions", "status"]
             assert all(tool.annotations.read_only_hint and tool.description for tool in listed)

@@ -108,7 +108,14 @@ def test_only_sources_and_the_vault_can_be_read(home, call):
     (home.vault / "link.md").symlink_to(private)
     hidden = home.write("vault/.hidden/a.md", "The walrus is hidden.")
     generated = home.write("vault/Moved.md", "---\ngenerated_by: nightlanes\n---\nThe walrus is invented.")
-    paths = [private, home.vault / "link.md", home.vault / "../Private/diary.md", hidden, generated, home.file]
+    paths = [
+        private,
+        home.vault / "link.md",
+        home.vault / "../Private/diary.md",
+        hidden,
+        generated,
+        home.file,
+    ]
     for path in [*paths, home.state / "state.db", home.vault, "\0"]:
         with pytest.raises(ToolError, match=r"no file of the sources|was generated"):
             call("read", path=str(path))
@@ -140,7 +147,10 @@ def test_what_is_not_known_is_not_an_empty_list(home, call):
 
 @pytest.fixture
 def queued(home, server, monkeypatch):
-    claims = {"budget": "Dana: Send the revised budget to Omar by Friday", "parts": "Omar: Give Dana the parts list"}
+    claims = {
+        "budget": "Dana: Send the revised budget to Omar by Friday",
+        "parts": "Omar: Give Dana the parts list",
+    }
     use_pair(home, server, monkeypatch, claims, queue={"first_look": "9999d"})
     home.run("lane", "action-items")
     home.run("review")
@@ -160,7 +170,9 @@ def test_tasks_by_owner_person_deadline_and_state(home, call, queued):
 
 def test_no_tool_changes_a_file_or_runs_a_probe(home, call, queued, launch):
     def files():
-        return {f: f.read_bytes() for f in home.root.rglob("*") if f.is_file() and home.state not in f.parents}
+        return {
+            f: f.read_bytes() for f in home.root.rglob("*") if f.is_file() and home.state not in f.parents
+        }
 
     home.configure(probes=[{"kind": "command", "name": "review", "run": ["touch", str(home.root / "ran")]}])
     note = home.vault / "Nightlanes/Queue.md"

@@ -18,7 +18,9 @@ class Meetings:
         self.home, self.server = home, server
         self.claims, self.relation, self.refused, self.asked = {}, "replaces", "nothing at all", []
         lanes = {LANE: {"sources": ["Meetings"]}}
-        use_pair(home, server, monkeypatch, {}, lambda case: "no" if self.refused in case else "yes", lanes=lanes)
+        use_pair(
+            home, server, monkeypatch, {}, lambda case: "no" if self.refused in case else "yes", lanes=lanes
+        )
         server.script["big"] = self._worker
 
     def _worker(self, body):
@@ -65,7 +67,9 @@ def test_a_later_decision_marks_the_one_it_replaces(meetings, server, order):
     meetings.hold(*second)
     log = meetings.log()
     assert f"~~{BLUE}~~" in log and f"]]: {GREEN}" in log and f"**{GREEN}**" in log
-    (case,) = [case for case in server.asked("judge") if "Claim: This is no longer true" in case and GREEN in case]
+    (case,) = [
+        case for case in server.asked("judge") if "Claim: This is no longer true" in case and GREEN in case
+    ]
     assert BLUE not in case.partition("Claim:")[0]
     meetings.log()
     assert meetings.asked == [f"Earlier: {BLUE}\nLater: {GREEN}"]
@@ -126,4 +130,6 @@ def test_ask_adds_the_newer_decision_to_an_answer_from_the_older(meetings, home,
         return {"sentences": [{"text": BLUE, "passage": block[1]}], "answered": True}
 
     server.script["big"] = worker
-    assert f"The box will be green (decided {day})." in home.run("ask", "What colour is the box?").json["answer"]
+    assert (
+        f"The box will be green (decided {day})." in home.run("ask", "What colour is the box?").json["answer"]
+    )
