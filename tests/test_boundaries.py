@@ -40,6 +40,17 @@ DOORS = {
         "os.posix_spawn* asyncio.create_subprocess_* concurrent.futures.ProcessPoolExecutor psutil.Popen",
         "core/process.py autocommit/vault_git.py",
     ),
+    "runs a tool": (
+        ".carry_out assistant.tools.passages assistant.tools.tasks assistant.tools.decisions.list_decisions "
+        "assistant.tools.status.check_status",
+        "assistant/tools/__init__.py",
+    ),
+    "speaks MCP": ("mcp", "assistant/mcp_server.py"),
+    "listens on a port": (
+        "uvicorn starlette socketserver http.server asyncio.start_server mcp.server.sse "
+        "mcp.server.streamable_http* .streamable_http_app",
+        "",
+    ),
     "runs text as code": ("eval exec pickle yaml.unsafe_load yaml.full_load", ""),
     "commits": ("git:commit git:add git:reset", "autocommit/commit.py cli/sample_home.py"),
     "pushes": ("git:push git:send-pack", ""),
@@ -148,6 +159,9 @@ def test_each_side_effect_has_one_door():
         ("opens a connection", "import importlib\nimportlib.import_module('httpx')"),
         ("starts a process", "import os as system\nsystem.popen(claim)"),
         ("runs text as code", "eval(claim)"),
+        ("runs a tool", "TOOLS[name].carry_out(corpus, given)"),
+        ("runs a tool", "from assistant.tools.passages import read"),
+        ("listens on a port", "server.streamable_http_app()"),
         ("commits", "from core.git import git\ngit(vault, 'commit')"),
         ("pushes", "from core import git\ngit.git(vault, 'push')"),
         ("writes a file", "(config.vault / 'a.md').write_text(claim)"),
@@ -158,6 +172,14 @@ def test_each_side_effect_has_one_door():
 )
 def test_a_second_door_is_found(effect, code):
     assert second_doors("lanes/new.py", code)[0].startswith(f"lanes/new.py {effect}: ")
+
+
+def test_the_tools_are_handed_nothing_that_acts():
+    acting = ("core.models", "core.vault", "core.run.", "core.process", "facts.probes.run_probes")
+    acting += (".execute", ".executemany", ".sync", ".set_state", ".approve", ".record")
+    files = list((PROJECT / "assistant/tools").glob("*.py"))
+    assert len(files) > 5
+    assert [name for file in files for name in names_used(file.read_bytes()) if name.startswith(acting)] == []
 
 
 def test_no_cloud_model_sdk_is_a_dependency():
