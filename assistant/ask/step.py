@@ -27,7 +27,6 @@ def ask(run: Run, question: str) -> str:
     question = mask(one_line(question))
     if len(question) > MOST_CHARACTERS:
         raise UsageError(f"The question is over the limit of {MOST_CHARACTERS} characters. Shorten it.")
-    _read_ticks(run)
     corpus, result = Corpus(run.config, run.db, run.step.budget * INDEXING_SHARE), Result()
     try:
         offered = first_look(corpus, question)
@@ -52,14 +51,6 @@ def ask(run: Run, question: str) -> str:
     run.outcome.text = result.as_text()
     given = f"Answered in {count(len(result.sentences), 'sentence')}" if result.sentences else "No answer"
     return " ".join([f"{given}; {count(len(result.passages), 'passage')} found.", *result.remarks])
-
-
-def _read_ticks(run: Run) -> None:
-    """What was ticked off in the note is no longer owed."""
-    if run.config.vault.is_dir() and run.db.execute("SELECT 1 FROM queue").fetchone():
-        from review.queue import checklist
-
-        checklist.sync(run)
 
 
 def _say_what_is_missing(run: Run, corpus: Corpus, offered: Offered, result: Result) -> None:

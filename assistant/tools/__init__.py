@@ -46,7 +46,7 @@ def run_tool(corpus: Corpus, name: str, given: Mapping[str, Any]) -> Found:
         with state.lock(corpus.config.state, "tools").acquire(timeout=LOCK_WAIT):
             return _safe(TOOLS[name].carry_out(corpus, checked))
     except Timeout:
-        raise ToolError("Another question is still using the index. Try again.") from None
+        raise ToolError("Another step is still using the index or the queue note. Try again.") from None
     except ToolError as error:
         raise ToolError(_remark(str(error))) from None
 

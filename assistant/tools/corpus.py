@@ -11,9 +11,9 @@ from core.text.phrases import count
 from facts.folders import Listing, list_files
 from facts.formats import READERS
 from facts.search.index import Index
-from review import decisions, queue
+from review import decisions
 from review.decisions import Decision
-from review.queue import Item
+from review.queue import Item, checklist
 
 PROBLEMS_SHOWN = 3
 
@@ -30,7 +30,7 @@ class Corpus:
 
     @cached_property
     def items(self) -> list[Item]:
-        return queue.items(self.db, self.config)
+        return checklist.peek(self.db, self.config)
 
     @cached_property
     def decisions(self) -> list[Decision]:

@@ -15,6 +15,7 @@ from facts.search.index import Index, is_heading
 from facts.search.retrieval import MOST_BLOCKS, Search
 from facts.source import Source, UnreadableSource
 from facts.words import content_words, words
+from review.queue import CLOSED
 from review.quotes import spoken_by
 
 # `read` gives several short passages, so that an answer can quote the one that it rests on.
@@ -114,15 +115,16 @@ def _entry(corpus: Corpus, passage: Passage, coverage: float = 0) -> Entry:
         speaker = line.speaker
     # Its file still shows a closed task as promised, and a replaced decision as made.
     for item in corpus.items:
-        if item.state in ("done", "dismissed") and _holds(passage, item.path, item.lines):
+        if item.closed_by != "expiry" and item.state in CLOSED and _holds(passage, item.path, item.lines):
             rows.append(f"(No longer owed, marked {item.state}: {item.claim})")
     newer = None
     for decision in (each for each in corpus.decisions if each.replaced_by):
         cited = [each.citations[0] for each in (decision, *decision.said_again)]
         if any(_holds(passage, each.path, each.lines) for each in cited):
-            newer = decision.in_force
-            rows.append(f"(“{decision.claim}” was replaced. Decided {newer.day}: {newer.claim})")
-    return Entry("\n".join(map(one_line, rows)), quote, coverage, passage, newer and quote_for(newer))
+            latest = decision.in_force
+            newer = quote_for(latest)
+            rows.append(f"(“{decision.claim}” was replaced. Decided {latest.day}: {latest.claim})")
+    return Entry("\n".join(map(one_line, rows)), quote, coverage, passage, newer)
 
 
 def _holds(passage: Passage, path: Path | None, lines: tuple[int, int] | None) -> bool:

@@ -5,6 +5,7 @@ The note is the person's: it is read back first, then changed line by line, neve
 
 import codecs
 import re
+import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,7 +17,8 @@ from core.run import Run
 from core.text.decoding import decode
 from core.vault import Edited
 from facts.vault.notes import list_vault
-from review.queue import boxes, suggesting
+from review import queue
+from review.queue import Item, boxes, suggesting
 from review.queue.note import MINE, OPENING, TO_DO, Note
 from review.queue.read_back import ReadBack
 from review.queue.revisions import Revisions
@@ -69,6 +71,23 @@ def _sync_once(run: Run) -> None:
     if text.strip() and revisions.written and not reading.is_current:
         why = "The queue note was an older or incomplete copy. Lines that it lacked were put back."
         run.note("stale Queue", "INFO", why)
+
+
+def peek(db: sqlite3.Connection, config: Config) -> list[Item]:
+    """Return every item as the person's edits leave it. Neither the note nor the state is changed."""
+    file = path(config)
+    with state.lock(config.state, "queue-note").acquire(timeout=10):
+        text = _text_of(file, file.read_bytes()) if file.is_file() and not file.is_symlink() else ""
+        if not text.strip() or _obstacle(config, text):
+            return queue.items(db, config)
+        settings = settings_of(config.vault)
+        db.execute("BEGIN IMMEDIATE")
+        try:
+            ReadBack(db, config, file, Note(text, settings), Revisions(db)).apply()
+            boxes.read_boxes(db, config, settings)
+            return queue.items(db, config)
+        finally:
+            db.rollback()
 
 
 def _text_of(file: Path, data: bytes) -> str:

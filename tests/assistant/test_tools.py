@@ -182,3 +182,6 @@ def test_no_tool_changes_a_file_or_runs_a_probe(home, call, queued, launch):
     given = {tool: call(tool, **calls.get(tool, {})).entries for tool in tools.TOOLS}
     assert "review: last started" in given["status"][0].shown
     assert files() == before
+    # The tick counts, though it is not yet taken over.
+    assert len(given["tasks"]) == 1
+    assert home.query("SELECT DISTINCT state FROM queue") == [{"state": "open"}]
