@@ -59,6 +59,7 @@ def _listed(
         if not stored.report.queued
         for finding in stored.report.with_verdict("KEEP")
         if not (finding.tentative or is_history(db, config, stored.report, finding))
+        and not (finding.revisits and finding.revisits.how == "repeats")
     ]
     due = {entry.id: entry for entry in listed if entry.due and entry.due <= horizon and not entry.looks}
     for entry in due.values():

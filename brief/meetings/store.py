@@ -128,7 +128,8 @@ def _take_reading(
     db: sqlite3.Connection, stored: Stored, source: ReportSource, day: dt.date, findings: list[Finding]
 ) -> None:
     assert source.meeting
-    points = [_point(stored, each) for each in findings if each.verdict == "KEEP"]
+    # The later decision is a point already.
+    points = [_point(stored, each) for each in findings if each.verdict == "KEEP" and not each.revisits]
     unreviewed = sum(each.verdict in ("PENDING", "HELD") for each in findings)
     meeting = _find(db, source, day)
     # A dated note that names nobody shows only by its findings that it is about a meeting.

@@ -93,6 +93,17 @@ def test_a_decision_that_is_said_again_is_one_entry(meetings, again, questions):
     assert f"Said again on {day}" in log
 
 
+@pytest.mark.parametrize(("relation", "told"), [("replaces", 1), ("repeats", 0)])
+def test_the_brief_tells_of_a_replacement_but_not_of_a_repeat(meetings, home, relation, told):
+    meetings.relation = relation
+    meetings.hold(9, BLUE)
+    meetings.hold(2, GREEN)
+    meetings.log()
+    (brief,) = home.run("brief").reports
+    marks = [entry for entry in brief["findings"]["new"] if entry["detail"] != "decision"]
+    assert [entry["claim"] for entry in marks] == [f"This is no longer true: {BLUE}"] * told
+
+
 def test_going_back_to_a_replaced_decision_is_a_new_one(meetings):
     for days_ago, claim in [(9, BLUE), (5, GREEN), (2, BLUE)]:
         meetings.hold(days_ago, claim)
