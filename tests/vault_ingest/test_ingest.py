@@ -360,7 +360,7 @@ def test_a_real_vault_is_left_byte_for_byte(home, server):
 
 @given(st.text(alphabet="aB .!?”。", max_size=900), st.integers(20, 300))
 def test_cutting_loses_no_text(text, size):
-    parts = parts_of([Sentence(piece, "") for piece in cut(text, **options)], size)
+    parts = parts_of([Sentence(piece, "") for piece in cut(text)], size)
     assert "".join("".join(part.text for part in parts).split()) == "".join(text.split())
 
 
@@ -395,9 +395,7 @@ def test_after_a_lost_database_no_note_is_written_twice(home, server, states_its
     home.run("ingest")
     if not states_its_source:
         for name, text in notes(home).items():
-            home.write(
-                f"vault/Nightlanes/Sources/{name}.md", re.sub("source_sha256: .*\n", "", text, **options)
-            )
+            home.write(f"vault/Nightlanes/Sources/{name}.md", re.sub("source_sha256: .*\n", "", text))
     before, topics, asked = notes(home), set(notes(home, "Topics")), len(server.asked("big"))
     shutil.rmtree(home.state)
     home.write("inbox/tax.md", TAX)
