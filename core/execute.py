@@ -11,13 +11,13 @@ from typing import Any
 
 from filelock import Timeout
 
-from core import macos, state
+from core import macos, state, state_loss
 from core.config import Config
 from core.errors import Failed, Held, UsageError
 from core.run import Outcome, Run, log
 from core.schedule import markers
 from core.schedule.steps import Step
-from core.state import loss, runs
+from core.state import runs
 from core.text.secrets import mask
 
 LOG_BYTES = 500_000
@@ -87,7 +87,7 @@ def _work(run: Run, arguments: dict[str, Any]) -> str:
     try:
         # A database that cannot be used is the step's to report, and must not stop the brief.
         with suppress(sqlite3.Error):
-            loss.recover(run)
+            state_loss.recover(run)
         return str(pkgutil.resolve_name(run.step.work)(run, **arguments))
     except UsageError:
         # The run is not kept, or the brief would report a mistyped command as a failure.
