@@ -8,13 +8,14 @@ from pydantic import BaseModel
 from core.models.types import Prompt
 from core.report import Evidence, Finding, Update
 from facts.dates import deadline
-from facts.names import same_people
+from facts.names import each_person, same_people
 from facts.outline import is_heading, parents
 from facts.source import Source, UnreadableSource
+from facts.structure import is_name
 from facts.words import content_words
 from lanes.runner import reconcile
 from lanes.runner.citing import owner_named, whole_line
-from lanes.runner.concerning import Mention
+from lanes.runner.concerning import ELSEWHERE, Mention
 from lanes.runner.job import Job, finding_id
 from lanes.runner.known_tasks import Task
 from lanes.runner.showing import excerpt, sentence
@@ -49,15 +50,15 @@ WORDING = Prompt(
     "",
     (
         (
-            "Task: Per: Order tulip bulbs for the north bed\nLater:\n- Per: order bulbs. DONE\nOutcome: done",
+            "Task: Order bulbs\nLater:\n- Per: order bulbs. DONE\nOutcome: done",
             '{"claim":"The bulbs have been ordered."}',
         ),
         (
-            "Task: Per: Mend the gate\nLater:\nIda: Leave the gate, we get a new fence.\nOutcome: called off",
+            "Task: Mend the gate\nLater:\nIda: Leave the gate, we get a new fence.\nOutcome: called off",
             '{"claim":"The gate no longer needs to be mended."}',
         ),
         (
-            "Task: Per: Water the seedlings\nLater:\nUma: I'll do Per's seedlings.\nOutcome: handed on",
+            "Task: Water the seedlings\nLater:\nUma: I'll do Per's seedlings.\nOutcome: handed on",
             '{"claim":"Uma will take care of the seedlings."}',
         ),
     ),
@@ -98,26 +99,40 @@ def said_of(job: Job, worker: "Model", source: Source, mention: Mention) -> Find
     change = reconcile.ask(worker, CHANGE, question, reconcile.Change)
     if change is None or change.now == "unchanged":
         return None
-    owner, due = None, None
-    if change.now in ("moved", "handed on"):
+    now, owner, due = change.now, None, None
+    if now in ("moved", "handed on"):
         said = " ".join(source.lines[index].text for index in span)
         due = deadline(change.due, source.date_of(source.lines[span.start]), said) if change.due else None
         due = None if due == task.due else due
-        owner = owner_named(change.owner, source, span.start) if change.now == "handed on" else ""
-        owner = None if same_people(owner, task.owner) else owner or None
-        if not (owner or due or (change.now == "moved" and task.due)):
-            return None
-    worded = reconcile.ask(worker, WORDING, f"{question}\nOutcome: {change.now}", Worded)
-    # A true sentence about something else would pass the gate.
-    is_about_it = worded is not None and bool(content_words(worded.claim) & task.subject)
-    claim = worded.claim if worded and is_about_it else f"This is {change.now}: {task.words}"
+        owner = owner_named(change.owner, source, span.start) if now == "handed on" else ""
+        is_new = all(is_name(name.title()) for name in each_person(owner)) and not same_people(
+            owner, task.owner
+        )
+        owner = owner if owner and is_new else None
+        if not (owner or due or (now == "moved" and task.due)):
+            if worker.capable:
+                return None
+            # A small worker says this of finished and open work alike. The reviewer tells them apart.
+            now = "done"
+    # A detail that the lines leave out fails the review. A loose match has to be held to the whole task.
+    about = _as_far_as_said(task, shown) if mention.fit >= ELSEWHERE else task.words
+    asked = f"{reconcile.change_question('', about, shown)}\nOutcome: {now}"
+    worded = reconcile.ask(worker, WORDING, asked, Worded)
+    # A true sentence about something else would pass the gate. So would "This is done: TASK".
+    if worded is None or not content_words(worded.claim) & task.subject:
+        return None
     evidence = [job.cite(source, span), *([] if mention.fit else _request(job, task))]
-    update = Update(task=task.first_id, now="dropped" if change.now == "called off" else change.now)
-    finding = _finding(job, update, claim, evidence)
+    update = Update(task=task.first_id, now="dropped" if now == "called off" else now)
+    finding = _finding(job, update, worded.claim, evidence)
     finding.owner, finding.due, finding.made_by = owner, due, sorted(worker.about.marks)
     finding.detail = f"{update.now}: {task.claim}"
     job.report.worker = job.report.worker or worker.name
     return finding
+
+
+def _as_far_as_said(task: Task, shown: str) -> str:
+    said = content_words(shown)
+    return " ".join(word for word in task.words.split() if content_words(word) <= said)
 
 
 def _finding(job: Job, update: Update, claim: str, evidence: list[Evidence]) -> Finding:

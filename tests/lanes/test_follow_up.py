@@ -27,6 +27,7 @@ class Minutes:
         self.home, self.server = home, server
         self.claims, self.changes, self.same, self.verdict = dict(TASKS), {}, False, "yes"
         self.questions, self.is_broken, self.folder = [], False, "Meetings"
+        self.worded = "The licence ids have been dealt with."
         lanes = {"action-items": {"sources": ["Meetings"]}}
         use_pair(home, server, monkeypatch, {}, self._judge, lanes=lanes, queue={"first_look": "36500d"})
         server.script["big"] = self._work
@@ -39,7 +40,7 @@ class Minutes:
         if system.startswith(reconcile.SAME.instructions):
             return {"same": self.same}
         if system.startswith(updates.WORDING.instructions):
-            return {"claim": "The licence ids have been dealt with."}
+            return {"claim": self.worded}
         if not system.startswith(reconcile.CHANGE.instructions):
             return pointing_at(self.claims)(body)
         if self.is_broken:
@@ -99,6 +100,25 @@ def test_an_update_that_the_reviewer_rejects_changes_nothing(minutes):
     found = minutes.read("together", ("12-01", FIRST), ("12-08", SENT))
     assert [each["verdict"] for each in found if each["update_of"]] == ["REJECT"]
     assert [item.looks for item in minutes.items()] == [None, None]
+
+
+def test_a_claim_about_something_else_is_no_update(minutes):
+    minutes.changes, minutes.worded = {"went out": {"now": "done"}}, "Lunch has been served."
+    found = minutes.read("together", ("12-01", FIRST), ("12-08", SENT))
+    assert not any(each["update_of"] for each in found)
+
+
+def test_the_claim_is_worded_without_the_details_that_the_lines_leave_out(minutes, server):
+    minutes.changes = {"sent": {"now": "done"}}
+    minutes.read("nightly", ("12-01", FIRST), ("12-08", "- Kate has sent the licence ids\n"))
+    assert "licence ids" in server.asked("big")[-1] and "printers" not in server.asked("big")[-1]
+
+
+@pytest.mark.parametrize("owner", ["Kate", "PR open (link)"])
+def test_a_task_is_handed_on_only_to_a_new_name(minutes, owner):
+    minutes.changes = {"went out": {"now": "handed on", "owner": owner}}
+    found = minutes.read("together", ("12-01", FIRST), ("12-08", SENT))
+    assert not any(each["update_of"] for each in found)
 
 
 def test_earlier_and_unrelated_sources_are_not_asked_about(minutes):
