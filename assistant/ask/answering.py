@@ -39,13 +39,10 @@ def answer(run: Run, corpus: Corpus, question: str, offered: Offered, result: Re
         del proposed[text]
     claims = {text: cited for text, cited in proposed.items() if not cited or any(e.passage for e in cited)}
     report = _judged(run, worker, question, claims)
+    findings = {finding.claim: finding for finding in report.findings}
     kept = report.with_verdict("KEEP")
     if kept and report.reviewer and not _reads_questions(run, report.reviewer):
-        cited = [entry for finding in kept for entry in claims[finding.claim]]
-        verdict, reason = _whether_it_answers(run, worker, question, kept, cited)
-        for finding in kept:
-            finding.verdict, finding.reason = verdict, reason
-    findings = {finding.claim: finding for finding in report.findings}
+        _check_that_it_answers(run, worker, question, kept, claims)
     for text, cited in proposed.items():
         _settle(findings.get(text), cited, result)
 
@@ -77,18 +74,30 @@ def _reads_questions(run: Run, reviewer: str) -> bool:
         return False
 
 
-def _whether_it_answers(
-    run: Run, worker: Model, question: str, kept: list[Finding], cited: list[Entry]
-) -> tuple[Verdict, str]:
+def _check_that_it_answers(
+    run: Run, worker: Model, question: str, kept: list[Finding], claims: dict[str, list[Entry]]
+) -> None:
+    """Give the kept sentences the verdict on the question, restated with their answer."""
+    cited = [entry for finding in kept for entry in claims[finding.claim]]
+    verdict: Verdict
     try:
         statement = mask(restated(worker, question, " ".join(finding.claim for finding in kept)))
     except Unanswered as why:
-        return "REJECT", str(why)
+        verdict, reason = "REJECT", mask(str(why))
     except ModelError as error:
-        return "HELD", f"It could not be checked for answering the question: {error}."
-    (finding,) = _judged(run, worker, question, {statement: cited}).findings
-    log.info("%s, restated: %s %s", finding.verdict, statement, finding.reason)
-    return finding.verdict, f"As an answer to the question it says “{statement}” {finding.reason}"
+        verdict, reason = "HELD", f"It could not be checked for answering the question: {error}."
+    else:
+        (judged,) = _judged(run, worker, question, {statement: cited}).findings
+        log.info("%s, restated: %s %s", judged.verdict, statement, judged.reason)
+        verdict, reason = (
+            judged.verdict,
+            f"As an answer to the question it says “{statement}” {judged.reason}",
+        )
+        # A copied line, with its "I" and "that", is no whole sentence. It is quoted below the answer anyway.
+        if verdict == "KEEP" and len(kept) == 1 and any(kept[0].claim in entry.shown for entry in cited):
+            kept[0].claim = statement
+    for finding in kept:
+        finding.verdict, finding.reason = verdict, reason
 
 
 def _settle(finding: Finding | None, cited: list[Entry], result: Result) -> None:

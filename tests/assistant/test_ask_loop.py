@@ -145,7 +145,12 @@ def blind_reviewer(monkeypatch):
 
 
 def test_a_blind_reviewer_judges_the_restated_question(home, server, replies, blind_reviewer):
-    replies(saying(BY_FRIDAY), {"statement": "The budget is due ___."}, {"gap": "by Friday"}, grade="small")
+    replies(
+        saying(BY_FRIDAY),
+        {"statement": "The budget is due ___."},
+        {"gap": "by Friday", "told": True},
+        grade="small",
+    )
     assert home.run("ask", BUDGET).json["answer"] == BY_FRIDAY
     assert server.asked("big")[1] == BUDGET
     assert "Claim: The budget is due by Friday.\n" in server.asked("judge")[-1]
@@ -157,10 +162,22 @@ def test_a_blind_reviewer_judges_the_restated_question(home, server, replies, bl
 def test_a_true_sentence_that_misses_the_question_is_no_answer(home, replies, blind_reviewer, gap):
     copied = saying("There is a risk that the strap supplier misses the deadline.")
     restated = {"statement": "The strap supplier is ___."}
-    replies(copied, restated, {"gap": gap}, grade="small", refused="The strap supplier is Lukas")
+    replies(
+        copied,
+        restated,
+        {"gap": gap or "a risk", "told": bool(gap)},
+        grade="small",
+        refused="The strap supplier is Lukas",
+    )
     result = home.run("ask", "Who is the strap supplier?")
     assert (result.code, result.json["answer"]) == (0, None)
     assert re.search(r"“The strap supplier is (___|Lukas)\.”", result.json["dropped"][0]["reason"])
+
+
+def test_a_copied_line_gives_way_to_the_restated_question(home, replies, blind_reviewer):
+    copied = saying(MEETING.splitlines()[0])
+    replies(copied, {"statement": "___ sends the budget."}, {"gap": "Dana", "told": True}, grade="small")
+    assert home.run("ask", "Who sends the budget?").json["answer"] == "Dana sends the budget."
 
 
 def test_a_restatement_must_keep_the_person_asked_about(home, server, replies, blind_reviewer):
