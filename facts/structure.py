@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass, replace
 
+from facts.meetings import meeting_of
+from facts.names import same_person
 from facts.outline import LIST_ITEM, as_written, continues, is_table_row, parents
 from facts.ranking import without_urls
 from facts.source import Source, once_a_source
@@ -123,8 +125,17 @@ def _list_item(source: Source, index: int) -> Marked | None:
         return None
     # Under "Action items", a name with a list below it is the owner of that list.
     if not marked.owner and titles and titles[-1] == len(above) - 2 and is_name(above[-1]):
-        return replace(marked, owner=above[-1])
+        if above[-1].startswith("@") or any(same_person(above[-1], each) for each in _people(source)):
+            return replace(marked, owner=above[-1], is_task=True)
+        # "Website" has the shape of a name too, so this owner needs a reviewer, which a box does not get.
+        return marked if box else replace(marked, owner=above[-1])
     return marked
+
+
+@once_a_source
+def _people(source: Source) -> list[str]:
+    meeting = meeting_of(source)
+    return meeting.people if meeting else []
 
 
 def _with_fields(marked: Marked) -> Marked:

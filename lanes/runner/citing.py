@@ -47,7 +47,7 @@ def finding_of(job: Job, statement: Statement, made_by: list[str]) -> Finding:
 def with_topic(statement: Statement) -> str:
     """Return the words, and after them the topic where it says what they do not: "Merge it (tax form)"."""
     task, topic = statement.words.strip(), statement.topic.strip(" .")
-    if not topic or overlap(topic, task) >= 0.5:
+    if not topic or overlap(topic, task) >= 0.5 or overlap(topic, statement.source.title) == 1:
         return task
     # The task stands without it, so a topic in words of the worker's own is left out rather than checked.
     if overlap(topic, window_text(statement.source, statement.window)) < 1:

@@ -12,11 +12,12 @@ from pydantic import BaseModel
 from core.models.replies import Shape
 from core.models.types import ModelError, ModelUnavailable, Prompt, UnusableReply
 from core.text.phrases import shorten
+from facts.dates import find_dates
 from facts.names import EVERYONE, same_person
 from facts.outline import parents
 from facts.source import Source, once_a_source
 from facts.words import content_words, overlap
-from lanes.runner.citing import deadline_at, is_on_its_line, owner_named, said_at
+from lanes.runner.citing import deadline_at, due_of, is_on_its_line, owner_named, said_at
 from lanes.runner.places import Ranks
 from lanes.runner.showing import excerpt
 from lanes.runner.statement import Statement
@@ -181,10 +182,12 @@ def give_deadlines_back(statements: Sequence[Statement]) -> None:
 
 def apply_changes(worker: "Model", statement: Statement, later: Source, lines: range, ranks: Ranks) -> None:
     """Ask about the later lines that may change a task, and apply the answers. Raises ModelUnavailable."""
-    for index in sorted(_may_change(statement, later, lines, ranks))[-MOST_ASKED:]:
+    may_change = set(_may_change(statement, later, lines, ranks))
+    may_move = set(_may_move(statement, lines, ranks)) if later is statement.source else set()
+    for index in sorted(may_change | may_move)[-MOST_ASKED:]:
         shown = excerpt(later, range(index, min(index + 2, len(later.lines))))
         change = ask(worker, CHANGE, change_question(statement.owner, statement.words, shown), Change)
-        if change is None or change.now == "unchanged":
+        if change is None or change.now == "unchanged" or (index not in may_change and change.now != "moved"):
             continue
         new_owner = owner_named(change.owner, later, index)
         if change.now == "handed on" and not _may_take_on(new_owner, later, index, ranks):
@@ -231,6 +234,18 @@ def _may_change(statement: Statement, later: Source, lines: range, ranks: Ranks)
         involves_owner = is_talk and overlap(statement.owner, f"{line.speaker} {line.addressee} {line.text}")
         if is_near or (shared and involves_owner) or 2 * shared >= max(len(subject), 3):
             yield index
+
+
+def _may_move(statement: Statement, lines: range, ranks: Ranks) -> Iterator[int]:
+    """Yield the owner's answers to a request with a deadline, where they name another day."""
+    source = statement.source
+    due, _ = due_of(statement)
+    for index in range(statement.index + 1, statement.index + JUST_AFTER + 1):
+        if due and index in lines and index in ranks and not _is_offered(statement):
+            line = source.lines[index]
+            dates = find_dates(line.text, source.date_of(line))
+            if line.speaker == statement.owner and any(due not in mention.dates for mention in dates):
+                yield index
 
 
 def count_mentions(subject: set[str], source: Source) -> Counter[int]:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from pydantic import BaseModel
 
 from core.models.types import ModelError, Prompt
+from facts.dates import find_dates
 from facts.language import language_in, language_of, name_of
 from facts.names import EVERYONE
 from facts.source import Source
@@ -50,22 +51,34 @@ def state(
     """Return the statements of each place. The places are of one kind, and in the source's order."""
     shown = list(windows(source, [place.index for place in places]))
     prompts = [_prompt(spec, source, place, window) for place, window in zip(places, shown, strict=True)]
-    language = language_of(source)
     corrected: set[int] = set()
 
     def check(at: int, answer: Items) -> None:
-        said = [(item.task or item.claim).strip() for item in answer.items]
-        if not (said and all(said)):
+        if not (answer.items and all((item.task or item.claim).strip() for item in answer.items)):
             raise ValueError("say what the line says")
-        # Small models drift into English. They are told once; an English answer is better than none.
-        if language and language != "en" and at not in corrected and language_in(" ".join(said)) == "en":
+        # It is told once. An answer with such a flaw is better than none.
+        if at not in corrected and (flaw := _flaw(source, places[at], answer)):
             corrected.add(at)
-            raise ValueError(f"it is in English: write it in {name_of(language)}, in the excerpt's own words")
+            raise ValueError(flaw)
 
     return [
         answer if isinstance(answer, ModelError) else _statements(spec, source, place, window, answer)
         for place, window, answer in zip(places, shown, worker.ask(prompts, Items, check), strict=True)
     ]
+
+
+def _flaw(source: Source, place: Place, answer: Items) -> str | None:
+    language = language_of(source)
+    said = " ".join(item.task or item.claim for item in answer.items)
+    if language and language != "en" and language_in(said) == "en":
+        return f"it is in English: write it in {name_of(language)}, in the excerpt's own words"
+    for item in answer.items:
+        dates = find_dates(item.task, source.date_of(source.lines[place.index]))
+        if len(dates) > 1:
+            return "give two items, each with one task and its own `due`"
+        if dates and not item.due:
+            return f'if "{item.task[dates[0].start : dates[0].end]}" is the deadline, put it in `due`'
+    return None
 
 
 def _prompt(spec: LaneSpec, source: Source, place: Place, window: range) -> Prompt:
@@ -77,7 +90,10 @@ def _prompt(spec: LaneSpec, source: Source, place: Place, window: range) -> Prom
         for example in spec.examples
         if example.kind == place.kind
     )
-    text = _question(window_text(source, window), excerpt(source, sentence(source, place.index)).strip())
+    text = _question(
+        _with_speakers(source, window, window_text(source, window)),
+        excerpt(source, sentence(source, place.index)).strip(),
+    )
     if (language := language_of(source)) not in (None, "en"):
         text += f"\nWrite in {name_of(str(language))}."
     names = ("topic", "owner", "task", "due") if spec.tasks else ("claim",)
@@ -95,6 +111,12 @@ def _prompt(spec: LaneSpec, source: Source, place: Place, window: range) -> Prom
         "additionalProperties": False,
     }
     return Prompt(f"{STATING}\n{spec.kinds[place.kind].word.strip()}", text, examples, 160, schema)
+
+
+def _with_speakers(source: Source, window: range, shown: str) -> str:
+    """A label such as "Them" or "Guest" is not taken for a person unless it is named as one."""
+    speakers = dict.fromkeys(source.lines[index].speaker for index in window)
+    return f"{shown}\n(People: {', '.join(filter(None, speakers))})" if source.kind == "transcript" else shown
 
 
 def _question(shown: str, line: str) -> str:
