@@ -10,19 +10,19 @@ queued: false
 kinds:
   decision:
     ask_from: 0.5
-    sure_from: 0.5
+    sure_from: 0.6
     word: |
       Write down the decision of that line, as JSON.
       claim: one plain sentence that says what was chosen. Name the thing meant by "it" or "that", and use the excerpt's own words.
   lesson:
-    ask_from: 0.5
+    ask_from: 0.4
     sure_from: 0.5
     word: |
       Write down what was learned in that line, as JSON.
       claim: one plain sentence that says what turned out to be so. Name the thing meant by "it" or "that", and use the excerpt's own words.
   question:
     ask_from: 0.5
-    sure_from: 0.5
+    sure_from: 0.6
     word: |
       Write down the open question of that line, as JSON.
       claim: one plain sentence that says what is not known or settled. Name the thing meant by "it" or "that", and use the excerpt's own words.

@@ -8,7 +8,7 @@ canary_set: opportunities
 queued: false
 kinds:
   pain:
-    ask_from: 0.5
+    ask_from: 0.4
     sure_from: 0.5
     word: |
       Write down the problem, wish or manual chore of that line, as JSON.
