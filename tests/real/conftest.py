@@ -15,6 +15,8 @@ from core.models import builtin
 from core.models.download import download
 
 NAME = "smol"
+# Threads that spin while they wait crawl on a small machine, and llama.cpp's spin by default.
+NO_SPINNING = {"OMP_WAIT_POLICY": "PASSIVE", "KMP_BLOCKTIME": "0", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def program(name):
@@ -30,7 +32,8 @@ def free_port():
 
 
 @contextlib.contextmanager
-def serving(command, ready_url, log, env=None):
+def serving(command, ready_url, log, env=os.environ):
+    env = env | NO_SPINNING
     with log.open("w") as output, subprocess.Popen(command, env=env, stdout=output, stderr=output) as process:
         try:
             for _ in range(600):
@@ -45,10 +48,15 @@ def serving(command, ready_url, log, env=None):
 
 
 @pytest.fixture(scope="session")
+def judge_folder():
+    download(BUILTIN_JUDGE)
+    return builtin.folder_of(BUILTIN_JUDGE)
+
+
+@pytest.fixture(scope="session")
 def weights():
-    """The builtin worker's GGUF file, with both of the pair downloaded."""
-    for name in (BUILTIN_WORKER, BUILTIN_JUDGE):
-        download(name)
+    """The builtin worker's GGUF file."""
+    download(BUILTIN_WORKER)
     return builtin.gguf_of(BUILTIN_WORKER)[0].resolve()
 
 

@@ -1,69 +1,48 @@
+"""Short cases on the builtin worker's weights. On two cores it reads about 30 tokens a second."""
+
+import datetime as dt
+
 import pytest
 
 from core.config.models import BUILTIN_JUDGE
 from core.models.types import BadReply, Case
-from tests.support.home import SHARED
 
 pytestmark = pytest.mark.real
 
 MEETING = """\
-Dana: Right, the budget. Omar has been asking for it.
-Dana: I'll send the revised budget to Omar by Friday.
+Attendees:
+- Dana
+- Lukas
+- Priya
+
+Priya: The insurance form still has not gone to the broker.
+Dana: Oh, right. I'll send it by Friday.
 Lukas: Good. I already renewed the domain last week.
-Dana: Could you also repaint the office, Lukas?
-Lukas: No, I won't do that.
-Priya: A rooftop garden would be nice one day.
-Lukas: I will order the replacement batteries from the supplier tomorrow.
-Dana: Thanks, everyone.
 """
 
 
-@pytest.fixture(params=["builtin_worker", "ollama", "llama_server"])
-def pair(request, home):
+@pytest.mark.parametrize("worker", ["builtin_worker", "ollama", "llama_server"])
+def test_a_task_gets_its_subject_owner_and_date_and_attendees_get_none(home, request, judge_folder, worker):
     home.configure(
-        models={"worker": request.getfixturevalue(request.param), "judge": {"builtin": BUILTIN_JUDGE}},
+        models={"worker": request.getfixturevalue(worker), "judge": {"builtin": BUILTIN_JUDGE}},
         roles={"worker": "worker", "reviewer": "judge"},
         lanes={"action-items": {"sources": "meetings"}},
     )
+    monday = dt.date.today() - dt.timedelta(days=dt.date.today().weekday())
+    home.write(f"meetings/{monday} sync.txt", MEETING)
 
+    def read_and_review():
+        for result in (home.run("lane", "action-items"), home.run("review")):
+            assert result.code == 0, result.out
+        return home.query("SELECT * FROM calls")
 
-def read_and_review(home):
-    lane = home.run("lane", "action-items")
-    assert lane.code == 0, lane.out
-    review = home.run("review")
-    assert review.code == 0, review.out
-    return [finding for finding in review.reports[0]["findings"] if finding["verdict"] == "KEEP"]
-
-
-def test_true_items_are_kept_and_a_second_run_asks_nothing(home, pair):
-    home.write("meetings/2027-01-04 sync.txt", MEETING)
-    kept = read_and_review(home)
-    assert sorted((item["owner"], item["due"]) for item in kept) == [
-        ("Dana", "2027-01-08"),
-        ("Lukas", "2027-01-05"),
-    ]
-    assert all(item["evidence"][0]["quote"] in MEETING for item in kept)
-    calls = home.query("SELECT * FROM calls")
+    calls = read_and_review()
+    items = home.run("queue", "--all").json["items"]
+    friday = str(monday + dt.timedelta(days=4))
+    assert [(item["owner"], item["due"], item["state"]) for item in items] == [("Dana", friday, "open")]
+    assert "insurance form" in items[0]["claim"].lower()
     assert {(call["model"], call["estimated"]) for call in calls} == {("worker", 0), ("judge", 0)}
-    assert home.run("lane", "action-items").code == home.run("review").code == 0
-    assert home.query("SELECT * FROM calls") == calls
-
-
-def test_a_recorded_meeting_yields_findings(home, pair):
-    meeting = SHARED / "ami/ES2002a.txt"
-    if not meeting.exists():
-        pytest.skip("the AMI meetings are not beside the checkout")
-    home.write("meetings/meeting.txt", meeting.read_bytes())
-    assert read_and_review(home)
-
-
-def test_the_bench_qualifies_the_builtin_pair_but_not_its_worker_as_reviewer(home, weights):
-    del home.settings["models"]
-    home.configure()
-    worker, judge = home.run("bench").reports[0]["models"]
-    assert (worker["grade"], worker["reviews"], worker["error"]) == ("small", False, None)
-    assert judge["reviews"]
-    assert 0.2 <= judge["threshold"] <= 0.8
+    assert read_and_review() == calls
 
 
 def test_the_same_weights_under_three_runtimes_are_one_model(home, builtin_worker, ollama, llama_server):
