@@ -1,13 +1,14 @@
 """What goes wrong. Each fault lasts for a `with` block, and says how the brief must name it."""
 
 import datetime as dt
+import os
 import re
 import socket
 from contextlib import contextmanager, suppress
 from functools import partial
 from unittest import mock
 
-from tests.nights.promises import nothing_is_half_written
+from tests.nights.promises import kept, nothing_is_half_written
 from tests.support.server import completion
 
 
@@ -250,11 +251,92 @@ def vault_unmounted(house):
 
 
 @contextmanager
-def three_nights_asleep(house):
-    for _ in range(3):
+def queue_note_stale(house):
+    """After the review, a sync program puts back the evening's copy."""
+    evening, replaced = house.queue.read_bytes(), []
+
+    def put_back(*_):
+        replaced.append(house.queue.read_text())
+        house.queue.write_bytes(evening)
+
+    at_point(house, "bookmarks", 0, put_back)
+    yield
+    listed = {task for task in house.tasks if task in replaced[0]}
+    assert [task for task in listed if task not in evening.decode()], "the copy lacked nothing"
+    assert [task for task in listed if task not in house.queue.read_text()] == []
+
+
+@contextmanager
+def queue_note_reformatted(house):
+    """A plug-in rewrites or drops each id, and changes the headings' case and the line ends."""
+    text = re.sub(
+        r" 🆔 (\w+)", lambda found: house.random.choice([f"  [id:: {found[1]}]", ""]), house.queue.read_text()
+    )
+    assert text != house.queue.read_text()
+    house.queue.write_text(re.sub(r"(?m)^## .*", lambda heading: heading[0].title(), text), newline="\r\n")
+    yield
+
+
+@contextmanager
+def source_moved(house):
+    """The latest meeting is filed away under another name, after the lanes and before the review."""
+    old = max(name for name in house.files if name.endswith("Sync.txt"))
+    new = old.replace("Meetings/", "Meetings/Filed/").replace("Sync", "Weekly")
+
+    def file_away(*_):
+        os.renames(house.home.root / old, house.home.root / new)
+        house.files[new] = house.files.pop(old)
+
+    at_point(house, "filter", 0, file_away)
+    yield
+    assert house.home.query("SELECT 1 FROM queue WHERE path = ?", str(house.home.root / new))
+
+
+@contextmanager
+def source_folder_empty(house):
+    """One source folder of two is on a disk that is not mounted tonight."""
+    folder, away = house.home.vault / "Standups", house.home.root / "unmounted standups"
+    folder.rename(away)
+    folder.mkdir()
+    house.night.named.append("Standups is now empty")
+    yield
+    away.replace(folder)
+
+
+@contextmanager
+def database_lost(house):
+    house.kept_before_loss += kept(house)
+    for file in house.home.state.glob("state.db*"):
+        file.unlink()
+    house.night.named.append(r"state\.db is new")
+    yield
+
+
+@contextmanager
+def clock_wrong(house):
+    """In the evening the clock is weeks ahead, for as long as it takes to catch up."""
+    tonight = house.now
+    house.now += dt.timedelta(days=40)
+    house.catch_up(19, 12)
+    house.now = tonight
+    house.night.named.append("clock went back")
+    yield
+
+
+@contextmanager
+def _asleep(house, nights):
+    for _ in range(nights):
         house.live_a_day()
-    house.night.named.append("No step ran on 3 nights")
+    house.night.named.append(f"No step ran on {nights} nights")
     # It wakes before the night's first step, or after its last.
     if house.random.random() < 0.5:
         house.catch_up(10, 12)
     yield
+
+
+def three_nights_asleep(house):
+    return _asleep(house, 3)
+
+
+def three_weeks_asleep(house):
+    return _asleep(house, 21)

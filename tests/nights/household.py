@@ -68,6 +68,8 @@ class Household:
         self.queue = home.vault / "Nightlanes" / "Queue.md"
         # Each may have come between the mail server's answer and the record of it.
         self.briefs_cut_short = 0
+        # The kept claims of reports that only a lost database knew.
+        self.kept_before_loss = Counter()
         # How many points each step reached when it last went well.
         self.points = Counter()
         # The truth, against which the promises are checked.

@@ -116,7 +116,7 @@ def after_a_good_night(house):
     assert states == {task: "done" if task in house.ticked else "open" for task in house.tasks}
     friday = due.last_due(BUILTIN_LANES["knowledge-distiller"], house.now.timestamp())
     decided = [decision for decision, when in house.decisions.items() if when.timestamp() < friday]
-    assert Counter(house.tasks + house.bugs + decided) - kept(house) == {}
+    assert Counter(house.tasks + house.bugs + decided) - kept(house) - house.kept_before_loss == {}
     # A long list is cut short in the mail, and whole in the note.
     briefs = [
         *map(body, house.mailbox.messages),

@@ -35,6 +35,13 @@ MONTH = [
     faults.vault_unmounted,
     faults.three_nights_asleep,
 ]
+# So that the month has room for them, these share a night with a fault that cannot hide them.
+ALONGSIDE = {
+    faults.mail_down: (faults.queue_note_stale,),
+    faults.git_locked: (faults.queue_note_reformatted,),
+    faults.step_overruns: (faults.source_moved,),
+    faults.models_turn_remote: (faults.source_folder_empty,),
+}
 
 
 def live_through(house, plan):
@@ -77,11 +84,29 @@ def test_a_short_run(home, server):
         live_through(house, plan)
 
 
+@pytest.mark.parametrize(
+    "bad_nights",
+    [
+        [
+            (faults.queue_note_reformatted, faults.queue_note_stale, faults.source_moved),
+            (faults.source_folder_empty,),
+        ],
+        [(faults.database_lost,)],
+        [(faults.clock_wrong,)],
+        [(faults.three_weeks_asleep,)],
+    ],
+    ids=["files meddled with", "database lost", "clock wrong", "three weeks asleep"],
+)
+def test_the_next_good_night_is_whole(home, server, bad_nights):
+    with household(home, server) as house:
+        live_through(house, [GOOD, *bad_nights, GOOD])
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_thirty_nights(home, server, seed):
     first_day = CLOCK_CHANGES[seed % 2] - dt.timedelta(days=2 + seed % 27)
     with household(home, server, seed, first_day) as house:
-        bad = [(fault,) for fault in house.random.sample(MONTH, len(MONTH))]
+        bad = [(fault, *ALONGSIDE.get(fault, ())) for fault in house.random.sample(MONTH, len(MONTH))]
         # Four or five bad nights in a row, then a good one. With the three asleep, that makes 30.
         live_through(house, [*(night for at in range(5) for night in (GOOD, *bad[at::5])), GOOD])
     assert (house.now.date() - first_day).days == 30
