@@ -88,6 +88,9 @@ def test_several_vaults_are_not_guessed_between(home, temporary_home):
 
 def test_a_lone_model_gets_the_builtin_judge(home, serve, monkeypatch):
     monkeypatch.setattr(builtin, "is_installed", lambda: True)
+    # Looking for weights takes the builtin extra.
+    monkeypatch.setattr(builtin, "gguf_of", lambda name: [])
+    monkeypatch.setattr(builtin, "folder_of", lambda name: None)
     serve("qwen3-8b")
     result = init(home, "--no-download")
     assert home.config.models_for("reviewer")[0] == "builtin-judge"

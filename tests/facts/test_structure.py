@@ -35,7 +35,7 @@ def marked(note):
     ],
 )
 def test_a_box_is_a_task_and_its_mark_is_its_status(marked, row, closed):
-    assert marked(row) == [Marked("Order the glaze", is_task=True, closed=closed)]
+    assert marked(row) == [Marked("Order the glaze", is_task=True, closed=closed, cancelled="[-]" in row)]
 
 
 @pytest.mark.parametrize("row", ["- ~~Order the glaze~~", "- [ ] ~~Order the glaze~~"])

@@ -95,16 +95,20 @@ def test_a_german_source_keeps_its_language_and_its_date_words(findings):
     assert (finding["due"], finding["verdict"]) == ("2027-01-08", "KEEP")
 
 
-def test_a_mail_is_shown_with_its_addressee_and_without_what_it_quotes(findings, server):
+def test_a_mail_is_shown_with_its_addressee_and_what_it_quotes_gives_no_finding(findings, server):
     mail = (
         "From: Ines <ines@example.com>\nTo: Omar <omar@example.org>\nDate: Mon, 4 Jan 2027 09:00:00 +0000\n"
         "Subject: Prices\n\nCould you send me the price list by Thursday?\n\n"
         "On 3 Jan 2027, Omar wrote:\n> I will drop off the display by Friday.\n"
     )
-    (finding,) = findings(mail, {"price list": "Omar: Send Ines the price list by Thursday"}, "prices.eml")
+    claims = {
+        "price list": "Omar: Send Ines the price list by Thursday",
+        "display": "Omar: Drop off the display by Friday",
+    }
+    (finding,) = findings(mail, claims, "prices.eml")
     assert (finding["owner"], finding["due"], finding["verdict"]) == ("Omar", "2027-01-07", "KEEP")
     (prompt,) = server.asked("big")
-    assert "Ines (to Omar): Could you" in prompt and "display" not in prompt
+    assert "Ines (to Omar): Could you" in prompt and "Omar: I will drop off" in prompt
 
 
 def test_an_open_box_needs_no_model_and_a_ticked_one_overrules_it_on_record(findings):
