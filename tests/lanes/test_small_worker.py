@@ -98,10 +98,10 @@ def test_a_recap_joins_its_task_if_the_worker_says_they_are_the_same(read, same,
 
 @pytest.mark.parametrize("now", ["done", "called off"])
 def test_a_task_that_a_later_line_ends_is_dropped_with_that_quote(read, home, now):
-    talk = f"{PROMISE}{chatter(10)}Omar: Forget the budget, we have it."
+    talk = f"{PROMISE}{chatter(10)}Omar: Forget the budget, Dana, we have it."
     (finding,) = findings(read(talk, BUDGET, changes=["Forget"], answers=change(now)))
     assert (finding["verdict"], lines(finding)) == ("DROP", [2, 23])
-    assert f'{now}: "Forget the budget, we have it."' in finding["reason"]
+    assert f'{now}: "Forget the budget, Dana, we have it."' in finding["reason"]
     home.run("review")
     assert home.run("queue").json["items"] == []
 
@@ -115,21 +115,29 @@ def test_a_task_that_a_later_line_ends_is_dropped_with_that_quote(read, home, no
             "Dana",
             "2027-01-06",
         ),
-        ("Mei: Actually I'll take the budget over.", ("handed on", "I"), "Mei", "2027-01-08"),
-        ("Mei: Actually the budget is a nice read.", ("unchanged",), "Dana", "2027-01-08"),
+        ("Mei: Actually I'll take the budget over, Dana.", ("handed on", "I"), "Mei", "2027-01-08"),
+        ("Mei: Actually Dana's budget is a nice read.", ("handed on", "I"), "Dana", "2027-01-08"),
+        ("Mei: Actually Dana's budget is a nice read.", ("unchanged",), "Dana", "2027-01-08"),
     ],
 )
 def test_a_later_line_moves_a_task_or_hands_it_on(read, home, later, answer, owner, due):
-    findings(read(PROMISE + chatter(10) + later, BUDGET, changes=["Actually"], answers=change(*answer)))
+    talk = PROMISE + chatter(10) + later
+    findings(read(talk, BUDGET, ranks={"I'll take": 0.6}, changes=["Actually"], answers=change(*answer)))
     (finding,) = findings(home.run("review"))
     assert (finding["owner"], finding["due"], finding["verdict"]) == (owner, due, "KEEP")
 
 
 def test_the_next_mail_of_a_thread_calls_a_task_off(read, home):
-    mail = "From: {} <a@example.com>\nTo: b@example.com\nDate: {} Jan 2027 09:00 +0000\nSubject: {}\n\n{}\n"
-    home.write("Meetings/a.eml", mail.format("Omar", 5, "Re: Money", "Forget the budget, we have it."))
-    home.write("Meetings/c.eml", mail.format("Mei", 6, "Lunch", "Forget the budget menu at the canteen."))
-    first = mail.format("Dana", 4, "Money", "I'll send the budget by Friday.")
+    mail = (
+        "From: {} <a@example.com>\nTo: {} <b@example.com>\nDate: {} Jan 2027 09:00 +0000\nSubject: {}\n\n{}\n"
+    )
+    home.write(
+        "Meetings/a.eml", mail.format("Omar", "Dana", 5, "Re: Money", "Forget the budget, we have it.")
+    )
+    home.write(
+        "Meetings/c.eml", mail.format("Mei", "Dana", 6, "Lunch", "Forget the budget menu at the canteen.")
+    )
+    first = mail.format("Dana", "Omar", 4, "Money", "I'll send the budget by Friday.")
     (finding,) = findings(read(first, BUDGET, "b.eml", changes=["Forget"], answers=change("called off")))
     assert finding["verdict"] == "DROP"
     assert finding["evidence"][-1]["quote"] == "Forget the budget, we have it."
@@ -163,7 +171,7 @@ def test_an_outage_half_way_loses_nothing_and_repeats_nothing(read, home, server
 
 
 def test_an_outage_while_reconciling_queues_no_task_that_was_called_off(read, home):
-    talk = f"{PROMISE}{chatter(10)}Omar: Forget the budget, we have it."
+    talk = f"{PROMISE}{chatter(10)}Omar: Forget the budget, Dana, we have it."
     held = read(talk, BUDGET, changes=["Forget"], answers={reconcile.CHANGE: broken})
     assert (held.code, held.reports[0]["findings"]) == (75, [])
     (finding,) = findings(read(talk, BUDGET, changes=["Forget"], answers=change("called off")))
