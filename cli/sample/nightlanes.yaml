@@ -7,6 +7,7 @@ lanes:
   codebase-sentinel: {sources: [shop]}
   knowledge-distiller: {sources: [Meetings]}
   report-qa: {sources: [Agents]}
+calendar: {sources: [work.ics]}
 ingest: {inbox: Inbox}
 bookmarks: {sources: [bookmarks.html]}
 probes:
