@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from core.report import Fact
+from core.fact import Fact
 from core.text.phrases import count
 from core.text.secrets import mask
 from facts.folders import Listing, unread_in
