@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -29,6 +30,10 @@ def temporary_home(tmp_path_factory, monkeypatch, request):
             monkeypatch.delenv(name)
     real = request.node.get_closest_marker("real")
     monkeypatch.setenv("HF_HOME", MODEL_CACHE if real else str(folder / "no-models"))
+    # The hub's client reads the variable once, and its pytest plug-in has it do so before any test.
+    if not real and (hub := sys.modules.get("huggingface_hub.constants")):
+        monkeypatch.setattr(hub, "HF_HOME", str(folder / "no-models"))
+        monkeypatch.setattr(hub, "HF_HUB_CACHE", str(folder / "no-models/hub"))
     # No test may reach the person's own crontab; those that need one put their own first on PATH.
     guard = tmp_path_factory.mktemp("bin") / "crontab"
     guard.write_text("#!/bin/sh\necho 'no crontab for this user' >&2\nexit 1\n")
