@@ -4,7 +4,7 @@ import quopri
 from bisect import bisect_left
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
@@ -29,6 +29,13 @@ MAX_HTML_BYTES = 80_000
 NOTE_ROWS = 1000
 
 
+class Mail(NamedTuple):
+    text: str
+    html: str
+    # How many rows did not fit.
+    cut: int
+
+
 def subject(brief: Brief) -> str:
     if issues := brief.issues:
         first = issues[0]
@@ -42,11 +49,15 @@ def subject(brief: Brief) -> str:
 
 
 def html(brief: Brief, config: Config, note: Path | None) -> str:
-    return _mail(brief, config, note)[1]
+    return _mail(brief, config, note).html
 
 
 def text(brief: Brief, config: Config, note: Path | None) -> str:
-    return _mail(brief, config, note)[0]
+    return _mail(brief, config, note).text
+
+
+def fits_without_note(brief: Brief, config: Config) -> bool:
+    return not _mail(brief, config, None).cut
 
 
 def vault_note(brief: Brief, config: Config) -> str:
@@ -67,32 +78,32 @@ def template(name: str) -> jinja2.Template:
     return _environment().get_template(name)
 
 
-def _mail(brief: Brief, config: Config, note: Path | None) -> tuple[str, str]:
+def _mail(brief: Brief, config: Config, note: Path | None) -> Mail:
     """Return the text and the HTML, with as many rows as fit."""
     values = _values(brief, config) | {"note": note}
 
-    def worded(parts: list[Part], kept: int) -> tuple[str, str]:
+    def worded(parts: list[Part], kept: int) -> Mail:
         cut = set(cuttable(parts)[kept:])
         shown = values | {"parts": without(parts, cut), "cut": len(cut)}
-        return template("brief.txt").render(shown), template("brief.html").render(shown)
+        return Mail(template("brief.txt").render(shown), template("brief.html").render(shown), len(cut))
 
     for room in needs.ROOMS:
         parts = _parts(brief, room, quotes=False)
-        if _fits(*worded(parts, 0), NEEDS_WORDS):
+        if _fits(worded(parts, 0), NEEDS_WORDS):
             break
     # A row has a word at least, so no more than that many can fit.
     most = min(len(cuttable(parts)), MOST_WORDS)
     whole = worded(parts, most)
-    if _fits(*whole, MOST_WORDS):
+    if _fits(whole, MOST_WORDS):
         return whole
-    too_many = bisect_left(range(most), True, key=lambda kept: not _fits(*worded(parts, kept), MOST_WORDS))
+    too_many = bisect_left(range(most), True, key=lambda kept: not _fits(worded(parts, kept), MOST_WORDS))
     return worded(parts, max(too_many - 1, 0))
 
 
-def _fits(plain: str, page: str, words: int) -> bool:
-    read = Markup(page.partition("</head>")[2]).striptags()
-    size = len(quopri.encodestring(page.encode()))
-    return max(len(plain.split()), len(read.split())) <= words and size <= MAX_HTML_BYTES
+def _fits(mail: Mail, words: int) -> bool:
+    read = Markup(mail.html.partition("</head>")[2]).striptags()
+    size = len(quopri.encodestring(mail.html.encode()))
+    return max(len(mail.text.split()), len(read.split())) <= words and size <= MAX_HTML_BYTES
 
 
 def _parts(brief: Brief, room: Room, *, quotes: bool) -> list[Part]:

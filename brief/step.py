@@ -59,6 +59,8 @@ class Edition:
     def save(self) -> None:
         """Write the note and the files. If either cannot be written, the other and the mail say so."""
         self._save_note()
+        if not (self._note or render.fits_without_note(self._sheet, self._run.config)):
+            self._keep_new_for_tomorrow()
         if not self._save_files():
             self._save_note()
 
@@ -101,6 +103,12 @@ class Edition:
         except Exception as error:
             self._note = None
             self._add(Fact("Vault", "FAIL", f"The brief's note could not be written: {explain(error)}."))
+
+    def _keep_new_for_tomorrow(self) -> None:
+        """With no note, what is cut from the mail is told nowhere."""
+        found = self._sheet.findings
+        new = {entry.id for entry in found.new}
+        found.told = [each for each in found.told if each not in new]
 
     def _save_files(self) -> bool:
         sheet, outbox = self._sheet, self._outbox

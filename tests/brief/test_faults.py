@@ -89,6 +89,16 @@ def test_an_unmounted_vault_is_named_and_not_made_again(home, mailbox, mornings)
     assert not home.vault.exists()
 
 
+@pytest.mark.parametrize(("tasks", "told_again"), [(2, 0), (120, 120)])
+def test_new_tasks_that_neither_a_note_nor_the_mail_held_are_told_next_day(home, mornings, tasks, told_again):
+    mornings.found(*map(finding, range(1, tasks + 1)))
+    away = home.vault.rename(home.root / "unmounted")
+    mornings.brief()
+    away.rename(home.vault)
+    mornings.next_night()
+    assert len(mornings.brief()["findings"]["new"]) == told_again
+
+
 def overwrite(file):
     file.write_bytes(b"not a database" * 100)
 
