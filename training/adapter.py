@@ -48,7 +48,7 @@ def train(
     epochs: int,
     rate: float,
     head_rate: float,
-    after_epoch: Callable[[], None],
+    after_epoch: Callable[[], None] = lambda: None,
 ) -> None:
     groups = [
         {

@@ -1,22 +1,28 @@
-"""Trains the judge of tasks: python -m training.judge"""
+"""Trains the judge of tasks: python -m training.judge STAGE"""
 
+import argparse
 import random
 import statistics
+import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from core.models.encoder import Encoder, Tensor, padded
+from core.models.encoder import Adapter, Encoder, Tensor, load_adapter, padded
 from core.models.task_judge import LAYERS, logits_of, pair_of
 from facts.words import overlap
 from review.context import Citation, context
 from training import adapter
-from training.labels import Label, Labelled, labelled
+from training.labels import LABELS, Label, Labelled, labelled
 
-FROZEN, BATCH, EPOCHS = 7, 12, 2
+FROZEN, BATCH = 7, 12
+# The epochs and the learning rate of each stage.
+STAGES = {"real": (2, 6e-4), "everyday": (1, 4e-4)}
+# Real claims among the everyday ones, so that the first stage is not forgotten.
+REHEARSED = 600
 # Longer evidence costs most of the time and teaches no more.
 LONGEST = 256
 # What a weak worker says when it has not found the subject.
@@ -128,59 +134,76 @@ def _lower_first(text: str) -> str:
     return text[:1].lower() + text[1:]
 
 
-def main() -> None:
-    model, tokenizer = adapter.base_model()
-    # It starts as the entailment model's own verdict: entailed against the two other answers.
-    verdict = torch.tensor([[1.0, -0.5, -0.5]])
-    head = {
-        "head.hidden": model.pooler.dense.weight,
-        "head.hidden_bias": model.pooler.dense.bias,
-        "head.out": 0.5 * verdict @ model.classifier.weight.float(),
-        "head.out_bias": torch.zeros(1),
-    }
-    encoder = Encoder(model, adapter.fresh_adapter(model, LAYERS[FROZEN:], head))
-    rng = random.Random(0)
-    sets: dict[bool, list[tuple[Example, list[int]]]] = {False: [], True: []}
-    for each in labelled():
-        for example in Maker(each, rng).examples():
-            pair = pair_of(tokenizer, example.evidence, example.claim)
-            if len(pair) <= LONGEST or each.is_for_tuning:
-                sets[each.is_for_tuning].append((example, pair))
-    print(f"{len(sets[False])} claims of {sum(len(pair) for _, pair in sets[False])} tokens to train on")
+def everyday(tuning: bool) -> Iterator[Example]:
+    """Yield the short made-up claims. One excerpt in seven is kept for tuning."""
+    for block in (LABELS / "claims.txt").read_text().split("\n===\n"):
+        evidence, _, claims = block.strip("\n").rpartition("\n---\n")
+        if (zlib.crc32(evidence.encode()) % 7 == 0) == tuning:
+            for row in claims.splitlines():
+                true = row.startswith("+")
+                yield Example(f"everyday, {'right' if true else 'wrong'}", evidence, row[2:], true)
 
-    def batches(some: list[tuple[Example, list[int]]]) -> Iterator[tuple[list[Example], Tensor, Tensor]]:
-        rng.shuffle(some)
-        some.sort(key=lambda each: -(-len(each[1]) // 32))
-        for start in range(0, len(some), BATCH):
-            batch = some[start : start + BATCH]
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("stage", choices=STAGES, help="`everyday` goes on from the adapter that `real` saved")
+    stage = parser.parse_args().stage
+    epochs, rate = STAGES[stage]
+    model, tokenizer = adapter.base_model()
+    rng = random.Random(0)
+    real = [(each.is_for_tuning, example) for each in labelled() for example in Maker(each, rng).examples()]
+    training = [example for is_for_tuning, example in real if not is_for_tuning]
+    tuning = [example for is_for_tuning, example in real if is_for_tuning]
+    if stage == "real":
+        encoder = Encoder(model, adapter.fresh_adapter(model, LAYERS[FROZEN:], _entailment_head(model)))
+    else:
+        encoder = Encoder(
+            model, {name: value.requires_grad_() for name, value in load_adapter("judge").items()}
+        )
+        training = [*everyday(tuning=False), *rng.sample(training, REHEARSED)]
+        tuning = [*everyday(tuning=True), *tuning[::3]]
+
+    def batches(examples: list[Example], longest: int) -> Iterator[tuple[list[Example], Tensor, Tensor]]:
+        pairs = [(each, pair_of(tokenizer, each.evidence, each.claim)) for each in examples]
+        pairs = [each for each in pairs if len(each[1]) <= longest]
+        rng.shuffle(pairs)
+        pairs.sort(key=lambda each: -(-len(each[1]) // 32))
+        for start in range(0, len(pairs), BATCH):
+            batch = pairs[start : start + BATCH]
             tokens, mask = padded([pair for _, pair in batch])
             yield [example for example, _ in batch], adapter.frozen(encoder, tokens, mask, FROZEN), mask
 
     def loss_of(prepared: tuple[list[Example], Tensor, Tensor]) -> Tensor:
         batch, states, mask = prepared
-        logits = logits_of(
-            encoder, encoder.run(torch.dropout(states, 0.05, train=True), mask, LAYERS[FROZEN:])
-        )
-        return binary_cross_entropy_with_logits(logits, torch.tensor([float(each.true) for each in batch]))
-
-    tuning = list(batches(sets[True]))
+        states = encoder.run(torch.dropout(states, 0.05, train=True), mask, LAYERS[FROZEN:])
+        truths = torch.tensor([float(each.true) for each in batch])
+        return binary_cross_entropy_with_logits(logits_of(encoder, states), truths)
 
     @torch.no_grad()
     def report() -> None:
         by_kind = defaultdict(list)
-        for batch, states, mask in tuning:
+        for batch, states, mask in batches(tuning, 2 * LONGEST):
             scores = logits_of(encoder, encoder.run(states, mask, LAYERS[FROZEN:])).sigmoid().tolist()
             for example, score in zip(batch, scores, strict=True):
                 by_kind[example.kind].append(score)
         for kind, scores in sorted(by_kind.items()):
-            kept = (statistics.fmean(score >= cut for score in scores) for cut in (0.3, 0.4, 0.5, 0.6, 0.7))
-            print(f"{kind} ({len(scores)}), kept from 0.3 to 0.7:", *(f"{share:.2f}" for share in kept))
-        adapter.save(encoder.adapter, "judge")
+            kept = (statistics.fmean(score >= cut for score in scores) for cut in (0.1, 0.2, 0.3, 0.4, 0.5))
+            print(f"{kind} ({len(scores)}), kept from 0.1 to 0.5:", *(f"{share:.2f}" for share in kept))
 
-    training = list(batches(sets[False]))
-    adapter.train(
-        encoder.adapter, training, loss_of, epochs=EPOCHS, rate=6e-4, head_rate=5e-5, after_epoch=report
-    )
+    prepared = list(batches(training, LONGEST))
+    adapter.train(encoder.adapter, prepared, loss_of, epochs=epochs, rate=rate, head_rate=5e-5)
+    adapter.save(encoder.adapter, "judge")
+    report()
+
+
+def _entailment_head(model: Any) -> Adapter:
+    """Return the model's own verdict as a head: entailed, against the two other answers."""
+    return {
+        "head.hidden": model.pooler.dense.weight,
+        "head.hidden_bias": model.pooler.dense.bias,
+        "head.out": torch.tensor([[0.5, -0.25, -0.25]]) @ model.classifier.weight.float(),
+        "head.out_bias": torch.zeros(1),
+    }
 
 
 if __name__ == "__main__":

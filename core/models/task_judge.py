@@ -9,8 +9,8 @@ from core.models.encoder import Encoder, Tensor, padded
 LAYERS = range(12)
 # Tokens. It learnt on shorter evidence, and the reviewer is seldom shown more.
 LONGEST = 640
-# Added to the logit, so that the usual threshold of 0.7 keeps 19 in 20 clear tasks of the tuning sources.
-LENIENCE = 1.7
+# Added to the logit, so that the usual threshold of 0.7 keeps nine in ten true tasks of the tuning sources.
+LENIENCE = 2.1
 
 
 def pair_of(tokenizer: Any, evidence: str, claim: str) -> list[int]:
