@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from unittest import mock
 
-from tests.nights.promises import kept, nothing_is_half_written
+from tests.nights.promises import kept, nothing_is_half_written, uncommitted
 from tests.support.server import completion
 
 
@@ -306,6 +306,7 @@ def source_folder_empty(house):
 @contextmanager
 def database_lost(house):
     house.kept_before_loss += kept(house)
+    house.uncommitted_at_loss |= uncommitted(house)
     for file in house.home.state.glob("state.db*"):
         file.unlink()
     house.night.named.append(r"state\.db is new")

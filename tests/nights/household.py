@@ -70,6 +70,8 @@ class Household:
         self.briefs_cut_short = 0
         # The kept claims of reports that only a lost database knew.
         self.kept_before_loss = Counter()
+        # The files that were uncommitted then. Nothing shows any more that they are unedited.
+        self.uncommitted_at_loss = set()
         # How many points each step reached when it last went well.
         self.points = Counter()
         # The truth, against which the promises are checked.

@@ -126,8 +126,12 @@ def after_a_good_night(house):
     assert [*home.root.rglob("*.tmp"), *home.state.glob("outbox/*unsent")] == []
     # The brief comes after the commit, and what the person edited is theirs to commit.
     theirs = {note for note, _ in house.typed if note != house.queue}
-    left = git(home.vault, "ls-files", "--others", "--modified", "Nightlanes").splitlines()
+    left = uncommitted(house) - house.uncommitted_at_loss
     assert [path for path in left if home.vault / path not in theirs and not is_the_briefs(house, path)] == []
+
+
+def uncommitted(house):
+    return set(git(house.home.vault, "ls-files", "--others", "--modified", "Nightlanes").splitlines())
 
 
 def kept(house):
