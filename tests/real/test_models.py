@@ -56,7 +56,7 @@ def test_the_same_weights_under_three_runtimes_are_one_model(home, builtin_worke
 def test_a_prompt_that_overflows_unforeseen_is_an_error(home, request, kind):
     home.configure(models={"m": request.getfixturevalue(kind) | {"context": 4096}})
     with home.open_run(budget=120) as run:
-        # A token a digit, which is four times the estimate.
-        (score,) = run.router.model("m").judge([Case("1234567890" * 600, "It is a number.", "True?")])
+        # A token a character, which is four times the estimate.
+        (score,) = run.router.model("m").judge([Case("1,2,3,4,5," * 600, "It is a number.", "True?")])
     assert isinstance(score, BadReply)
     assert "HTTP 400" in str(score)
