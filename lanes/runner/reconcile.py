@@ -97,7 +97,10 @@ def merge_repeats(worker: "Model", statements: Sequence[Statement]) -> list[Stat
         reworded = (other for other in candidates if mean_the_same(worker, other.words, statement.words))
         if first := next(chain(echoed, reworded), None):
             _absorb(first, statement)
-            continue
+            # With no word in common it may be another task after all, so it is suggested rather than lost.
+            if _likeness(first, statement):
+                continue
+            statement.sure = False
         kept.append(statement)
         by_line.setdefault(statement.index, []).append(statement)
         for word in own:

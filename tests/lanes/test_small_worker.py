@@ -70,6 +70,19 @@ def test_a_request_beside_its_likelier_acceptance_is_one_place(read, server):
     assert len(server.asked("big")) == 1
 
 
+def test_a_second_task_of_one_person_in_one_exchange_is_suggested_and_not_lost(read):
+    talk = (
+        "Omar: The venue is not booked.\nDana: I will see to that.\n"
+        "Omar: And we lack badges.\nDana: Those are mine as well.\n"
+    )
+    claims = {"see to that": "Dana: Book the venue", "mine as well": "Dana: Order badges"}
+    found = findings(read(talk, claims))
+    assert sorted((each["claim"], each["tentative"]) for each in found) == [
+        ("Dana: Book the venue", False),
+        ("Dana: Order badges", True),
+    ]
+
+
 def test_a_less_likely_place_gives_a_tentative_finding(read):
     kind = builtin_spec("action-items").kinds["task"]
     (finding,) = findings(read(PROMISE, BUDGET, ranks=dict.fromkeys(BUDGET, kind.ask_from)))
