@@ -434,7 +434,11 @@ def test_no_mix_of_edits_stale_copies_and_syncs_loses_an_open_task(me, seed):
         elif act == "stale":
             text = chance.choice(copies)
         elif act == "cut":
-            text = text[: chance.randrange(len(text))]
+            # By row and column, so that the length of the temporary folder's name changes nothing.
+            rows = text.splitlines(keepends=True)
+            at, column = chance.randrange(len(rows)), chance.randrange(50)
+            # Half of a person's own line is a line that they could have written.
+            text = "".join(rows[:at]) + ("" if "My own" in rows[at] else rows[at][:column])
         elif act == "lose":
             text = ""
         elif act == "date" and line:
