@@ -1,7 +1,7 @@
 """The tasks that reach the queue, and the decisions that reach the brief, with the builtin pair."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from benchmarks import labelled, scoring
@@ -25,21 +25,21 @@ def home_with(root: Path, lane: str, documents: Sequence[Document], **config: Ro
 
 
 def measure(settings: Settings) -> list[Row]:
-    rows = []
-    for name, documents in labelled.sets(settings).items():
-        home = home_with(settings.lasting(f"tasks-{name}"), "action-items", documents)
-        spent = read_and_review(home, "action-items")
-        rows.append({"set": name, **spent, **scoring.score(settings, home.reports(), documents)})
-    return rows
+    return _scored(settings, "tasks", "action-items", lambda report: report)
 
 
 def decisions(settings: Settings) -> list[Row]:
+    return _scored(settings, "decisions", "knowledge-distiller", _briefed_decisions)
+
+
+def _scored(settings: Settings, kind: str, lane: str, delivered: Callable[[Row], Row]) -> list[Row]:
+    """Run a lane over each set, and score what `delivered` leaves of its reports against labels of a kind."""
     rows = []
     for name, documents in labelled.sets(settings).items():
-        home = home_with(settings.lasting(f"decisions-{name}"), "knowledge-distiller", documents)
-        spent = read_and_review(home, "knowledge-distiller")
-        reports = [_briefed_decisions(report) for report in home.reports()]
-        rows.append({"set": name, **spent, **scoring.score(settings, reports, documents, "decisions")})
+        home = home_with(settings.lasting(f"{kind}-{name}"), lane, documents)
+        spent = read_and_review(home, lane)
+        reports = [delivered(report) for report in home.reports()]
+        rows.append({"set": name, **spent, **scoring.score(settings, reports, documents, kind)})
     return rows
 
 

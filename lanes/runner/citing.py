@@ -2,6 +2,8 @@
 
 import datetime as dt
 import re
+from collections.abc import Callable
+from functools import cache
 
 from core.report import Finding
 from facts.dates import deadline
@@ -93,10 +95,16 @@ def is_on_its_line(statement: Statement) -> bool:
     return overlap(statement.words, said_at(statement.source, statement.index)) >= 0.5
 
 
+def _nearest_first(statement: Statement) -> list[int]:
+    return sorted(statement.window, key=lambda index: abs(index - statement.index))
+
+
 def deadline_at(statement: Statement) -> int | None:
     """Return the line that has the deadline's words: a cited one, or else the nearest that was shown."""
     wanted = words(statement.deadline)
-    shown = sorted(statement.window, key=lambda index: abs(index - statement.index))
+    if not wanted:
+        return None
+    shown = _nearest_first(statement)
     # A model may add or change the word that leads in, as with "by Friday" for "on Friday".
     for part in (wanted, wanted[1:]):
         for index in (statement.index, *statement.others, *shown):
@@ -134,25 +142,33 @@ def spans_of(statement: Statement, due_at: int | None = None) -> list[range]:
     cite(due_at)
     for index in statement.others:
         cite(index)
-    shown = sorted(statement.window, key=lambda index: abs(index - statement.index))
-    said = {
-        index: content_words(f"{source.lines[index].speaker} {as_written(source.lines[index])}")
-        for index in shown
-    }
+    shown = _nearest_first(statement)
+    said = _words_by_line(source)
     owner = content_words(statement.owner)
     if owner and not owner & content_words(cited()):
-        cite(next((index for index in shown if owner & said[index]), None))
-    claimed = with_topic(statement)
+        cite(next((index for index in shown if owner & said(index)), None))
+    claimed = content_words(with_topic(statement))
     for _ in range(MOST_SPANS):
-        lacking = content_words(claimed) - content_words(cited())
-        best = max(shown, key=lambda index: len(lacking & said[index]), default=None)
+        lacking = claimed - content_words(cited())
+        best = max(shown, key=lambda index: len(lacking & said(index)), default=None)
         # One word in common may be chance, unless the lines so far say next to nothing of the task.
-        needed = 1 if len(lacking) * 2 >= len(content_words(claimed)) else 2
-        if best is not None and len(lacking & said[best]) >= needed:
+        needed = 1 if len(lacking) * 2 >= len(claimed) else 2
+        if best is not None and len(lacking & said(best)) >= needed:
             cite(best)
     if len(words(cited())) < MIN_QUOTE_WORDS + len(words(source.lines[statement.index].speaker)):
         cite(next((index for index in shown if index not in spans[0]), None))
     return spans
+
+
+@once_a_source
+def _words_by_line(source: Source) -> Callable[[int], set[str]]:
+    """A capable worker's findings share one window, so each line is stemmed once for all of them."""
+
+    @cache
+    def said(index: int) -> set[str]:
+        return content_words(f"{source.lines[index].speaker} {as_written(source.lines[index])}")
+
+    return said
 
 
 def whole_line(source: Source, index: int) -> range:

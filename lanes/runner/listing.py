@@ -47,7 +47,7 @@ def list_findings(
         for item in answer.items:
             if not (item.lines and numbers.issuperset(item.lines)):
                 raise ValueError("`lines` must hold numbers that stand at the start of a line")
-            if not (item.task or item.claim).strip():
+            if not item.words.strip():
                 raise ValueError(f"`{'task' if spec.tasks else 'claim'}` is missing")
 
     answers = worker.ask([_prompt(spec, passage, worker) for passage in passages], Items, check)
@@ -82,7 +82,7 @@ def _prompt(spec: LaneSpec, passage: Passage, worker: "Model") -> Prompt:
 
 
 def _statement(passage: Passage, item: Item) -> Statement:
-    lines, words = passage.source.lines, item.task or item.claim
+    lines, words = passage.source.lines, item.words
 
     def piece(number: int) -> int:
         pieces = [index for index, line in enumerate(lines) if line.number == number]

@@ -15,6 +15,10 @@ class Fields(BaseModel):
     due: str | None = ""
     claim: str = ""
 
+    @property
+    def words(self) -> str:
+        return self.task or self.claim
+
 
 @dataclass
 class Statement:

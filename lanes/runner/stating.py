@@ -54,7 +54,7 @@ def state(
     corrected: set[int] = set()
 
     def check(at: int, answer: Items) -> None:
-        if not (answer.items and all((item.task or item.claim).strip() for item in answer.items)):
+        if not (answer.items and all(item.words.strip() for item in answer.items)):
             raise ValueError("say what the line says")
         # It is told once. An answer with such a flaw is better than none.
         if at not in corrected and (flaw := _flaw(source, places[at], answer)):
@@ -69,7 +69,7 @@ def state(
 
 def _flaw(source: Source, place: Place, answer: Items) -> str | None:
     language = language_of(source)
-    said = " ".join(item.task or item.claim for item in answer.items)
+    said = " ".join(item.words for item in answer.items)
     if language and language != "en" and language_in(said) == "en":
         return f"it is in English: write it in {name_of(language)}, in the excerpt's own words"
     for item in answer.items:
@@ -154,7 +154,7 @@ def _statement(spec: LaneSpec, source: Source, place: Place, window: range, item
     return Statement(
         source,
         place.index,
-        item.task or item.claim,
+        item.words,
         place.kind,
         item.owner or "",
         item.due or "",
